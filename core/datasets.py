@@ -1,0 +1,89 @@
+"""The chapter's synthetic problems.
+
+`part` names a data set ("train", "test", ...); different parts are independent. Asking for more
+points keeps the earlier ones.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from core import Array
+from core.activations import log_softmax
+from core.streams import stream
+
+Curve = Callable[[Array], Array]
+GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+def sine(x: Array) -> Array:
+    return np.sin(2 * np.pi * x)
+
+
+SHAPES: dict[str, Curve] = {
+    "square": np.square,
+    "sine": lambda x: np.sin(2 * x),
+    "abs": np.abs,
+    "step": lambda x: np.heaviside(x, 1),
+}
+"""The four functions of Fig. 5.3, on (-1, 1)."""
+
+
+def curve_data(
+    f: Curve,
+    seed: int,
+    points: int,
+    noise: float,
+    part: str = "train",
+    span: tuple[float, float] = (0.0, 1.0),
+    gap: float = 0.0,
+) -> tuple[Array, Array]:
+    """X and T, both (N, 1): `f` plus Gaussian noise, with the middle fraction `gap` of the span empty.
+
+    Inputs follow a golden-ratio sequence from a random start, which covers the span evenly at any N.
+    """
+    u = (stream(seed, f"{part} inputs").random() + GOLDEN * np.arange(points)) % 1
+    u = u * (1 - gap) + gap * (u > 0.5)
+    X = (span[0] + (span[1] - span[0]) * u)[:, None]
+    return X, f(X) + noise * stream(seed, f"{part} noise").standard_normal((points, 1))
+
+
+def folded(x: Array) -> Array:
+    """The forward function of section 5.6, whose inverse has up to three values."""
+    return x + 0.3 * sine(x)
+
+
+def folded_data(seed: int, points: int, noise: float, part: str = "train") -> tuple[Array, Array]:
+    """X and T, both (N, 1), of the forward problem, with noise uniform on (-noise, noise)."""
+    X = stream(seed, f"{part} inputs").random((points, 1))
+    return X, folded(X) + noise * stream(seed, f"{part} noise").uniform(-1, 1, (points, 1))
+
+
+TWO_CLASSES = np.array([[[-1.0, -0.7], [-0.1, 0.1]], [[-0.7, 1.3], [1.2, -0.6]]])
+"""Centres [class, blob, input] of two classes, one wrapped round the other."""
+
+
+def class_data(
+    seed: int, points: int, spread: float, part: str = "train", centres: Array = TWO_CLASSES
+) -> tuple[Array, Array]:
+    """X (N, 2) and class numbers (N, 1). Each class is an equal mixture of round Gaussian blobs."""
+    classes, blobs, _ = centres.shape
+    n = np.arange(points)
+    scatter = spread * stream(seed, f"{part} inputs").standard_normal((points, 2))
+    return centres[n % classes, n // classes % blobs] + scatter, (n % classes).astype(float)[:, None]
+
+
+def class_posteriors(X: Array, spread: float, centres: Array = TWO_CLASSES) -> Array:
+    """The true p(class | x), (N, classes), of `class_data`."""
+    distance2 = ((X[:, None] - centres.reshape(-1, 2)) ** 2).sum(axis=-1)
+    return np.exp(log_softmax(-distance2 / (2 * spread**2))).reshape(len(X), len(centres), -1).sum(axis=-1)
+
+
+def gradient_check_case(seed: int, points: int, weights: int) -> tuple[Array, Array, Array]:
+    """X (N, 2), T (N, 2) and w, drawn as for the table in the notes to section 5.3.3 (seed 1)."""
+    rng = np.random.default_rng(seed)
+    X, T = rng.standard_normal((2, 6, 2))
+    more = stream(seed, "train inputs").standard_normal((max(points - 6, 0), 2, 2))
+    w = 0.7 * rng.standard_normal(weights)
+    return np.vstack([X, more[:, 0]])[:points], np.vstack([T, more[:, 1]])[:points], w

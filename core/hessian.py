@@ -1,0 +1,58 @@
+"""Second derivatives of the data error by the weights (section 5.4).
+
+Each function takes a forward sweep, and from the output model its δ (N, K) or curvature M (N, K, K).
+"""
+
+import numpy as np
+
+from core import Array
+from core.network import Network, Sweep
+
+
+def outer_product_hessian(network: Network, sweep: Sweep, M: Array) -> Array:
+    """Σ_n B_nᵀ M_n B_n, (W, W), where B_n holds the ∇a_k: (5.84), (5.85) and their K-output forms."""
+    b = network.activation_gradients(sweep).transpose(1, 2, 0)  # (K, W, N)
+    if len(b) == 1:
+        return (b[0] * M[:, 0, 0]) @ b[0].T
+    return np.sum(np.einsum("nkl,lwn->kwn", M, b) @ b.mT, axis=0)
+
+
+def exact_hessian(network: Network, sweep: Sweep, delta: Array, M: Array) -> Array:
+    """The Hessian (W, W): by (5.93)-(5.95) for two layers, and column by column for any other depth."""
+    if len(sweep.layers) != 2:
+        return np.array([hessian_times(network, sweep, delta, M, v) for v in np.eye(network.size)])
+
+    # The terms of (5.93)-(5.95) that hold M are the outer product. Those that hold δ remain.
+    H = outer_product_hessian(network, sweep, M)
+    x, z = sweep.z[0], sweep.z[1][1:]
+    first, second = (index.astype(int) for index in network.layers(np.arange(float(network.size))))
+    bend = network.activation.bend(z) * (sweep.layers[1][:, 1:].T @ delta.T)
+    H[first[:, :, None], first[:, None, :]] += (bend[:, None] * x) @ x.T  # (5.94)
+    across = (network.activation.slope(z)[:, None] * x) @ delta  # (5.95), indexed [j, i, k]
+    rows, columns = first[:, :, None], second[:, 1:].T[:, None, :]
+    H[rows, columns] += across
+    H[columns, rows] += across
+    return H
+
+
+def hessian_times(network: Network, sweep: Sweep, delta: Array, M: Array, v: Array) -> Array:
+    """H v, (W,), in O(W) operations a pattern, by the R operator: (5.101)-(5.111) at any depth."""
+    h, directions, x = network.activation, network.layers(v), sweep.z[0]
+
+    R_a, R_z = [directions[0] @ x], [np.zeros_like(x)]
+    for layer, direction, z in zip(sweep.layers[1:], directions[1:], sweep.z[1:], strict=True):
+        R_z.append(np.vstack([np.zeros(z.shape[1]), h.slope(z[1:]) * R_a[-1]]))  # (5.102)
+        R_a.append(layer @ R_z[-1] + direction @ z)  # (5.103)
+    if network.skip:
+        R_a[-1] += network.skip_weights(v) @ x[1:]
+
+    deltas = network.deltas(sweep, delta)
+    R_delta = np.einsum("nkl,ln->kn", M, R_a[-1])  # (5.106)
+    blocks = [R_delta @ x[1:].T] if network.skip else []
+    for depth in reversed(range(len(deltas))):
+        blocks.insert(0, R_delta @ sweep.z[depth].T + deltas[depth] @ R_z[depth].T)  # (5.110), (5.111)
+        if depth:
+            z, back = sweep.z[depth][1:], sweep.layers[depth][:, 1:].T
+            R_sum = directions[depth][:, 1:].T @ deltas[depth] + back @ R_delta
+            R_delta = h.bend(z) * R_a[depth - 1] * (back @ deltas[depth]) + h.slope(z) * R_sum  # (5.107)
+    return np.concatenate([block.ravel() for block in blocks])

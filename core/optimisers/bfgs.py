@@ -1,0 +1,47 @@
+"""The quasi-Newton method of Broyden, Fletcher, Goldfarb and Shanno, with a dense inverse Hessian."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import Array
+from core.optimisers.steps import Differentiable, Progress, Step
+
+LONGEST_STEP = 3.0
+"""Longer trial steps saturate the units and are nearly always rejected."""
+
+
+def bfgs(f: Differentiable, w: Array, tolerance: float = 1e-9) -> Iterator[Step]:
+    error, gradient = f(w)
+    inverse = np.eye(len(w)) / max(1.0, math.sqrt(gradient @ gradient))
+    progress, last_gain = Progress(tolerance), math.inf
+    yield Step(w, error)
+    while True:
+        direction = -(inverse @ gradient)
+        slope = float(direction @ gradient)
+        if not slope < 0:
+            return
+        # Expect to gain about as much as last time; near the minimum this gives the full Newton step.
+        size = min(1.0, LONGEST_STEP / math.sqrt(direction @ direction), -4 * last_gain / slope)
+        for _ in range(30):
+            s = size * direction
+            new_error, new_gradient = f(trial := w + s)
+            excess = new_error - error - size * slope
+            if new_error < error + 1e-4 * size * slope:
+                break
+            parabola_minimum = -size * slope / (2 * excess) if 0 < excess < math.inf else 0.0
+            size *= min(0.5, max(0.1, parabola_minimum))
+        else:
+            return
+
+        yield Step(trial, new_error)
+        if progress.stalled(error, new_error):
+            return
+        y = new_gradient - gradient
+        if (sy := float(s @ y)) > 1e-10 * -size * slope:  # otherwise `inverse` would lose definiteness
+            inverse_y = inverse @ y
+            half = s[:, None] * ((0.5 * (sy + y @ inverse_y) / sy * s - inverse_y) / sy)
+            inverse += half
+            inverse += half.T
+        w, error, gradient, last_gain = trial, new_error, new_gradient, error - new_error

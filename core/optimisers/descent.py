@@ -1,0 +1,42 @@
+"""Gradient descent with a fixed learning rate (section 5.2.4)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import Array
+from core.objective import Objective
+from core.optimisers.steps import Differentiable, DivergenceError, Step
+
+RUNAWAY = 1e6
+"""Training has diverged once the error has grown by this factor."""
+
+
+def gradient_descent(f: Differentiable, w: Array, rate: float, momentum: float = 0.0) -> Iterator[Step]:
+    """Batch descent (5.41). With momentum μ, each step also repeats μ times the step before."""
+    error, gradient = f(w)
+    start, velocity = error, np.zeros_like(w)
+    while True:
+        yield Step(w, error)
+        velocity = momentum * velocity - rate * gradient
+        w = w + velocity
+        error, gradient = f(w)
+        _check(error, start)
+
+
+def online_descent(objective: Objective, w: Array, rate: float, rng: np.random.Generator) -> Iterator[Step]:
+    """On-line descent (5.43). One step is one pass through the patterns, in a fresh random order."""
+    error = start = objective.value(w)
+    while True:
+        yield Step(w, error)
+        # A run can overflow within a single pass; the check below reports it.
+        with np.errstate(over="ignore", invalid="ignore"):
+            for n in rng.permutation(len(objective.X)):
+                w = w - rate * objective.pattern(n)(w)[1]
+            error = objective.value(w)
+        _check(error, start)
+
+
+def _check(error: float, start: float) -> None:
+    if not error < RUNAWAY * (abs(start) + 1):
+        raise DivergenceError("each step overshot the minimum by more than the one before")

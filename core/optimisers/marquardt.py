@@ -1,0 +1,41 @@
+"""Levenberg-Marquardt: Newton steps on the damped outer-product Hessian (section 5.4.2)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core import Array
+from core.objective import Objective
+from core.optimisers.steps import Progress, Step
+
+
+def levenberg_marquardt(
+    objective: Objective, w: Array, tolerance: float = 1e-6, caution: float = 1e-2
+) -> Iterator[Step]:
+    """Solves (H + μI) Δ = -∇E, and lowers μ as far as the quadratic model proves right.
+
+    `caution` is the first μ, as a fraction of the largest diagonal element of H.
+    """
+    here, damping = objective.at(w), 0.0
+    identity, progress = np.eye(len(w)), Progress(tolerance, patience=2)
+    yield Step(w, here.value)
+    while True:
+        gradient, H = here.gradient(), here.gauss_newton()
+        scale = float(H.diagonal().max()) + 1e-30
+        # Without weight decay H can be singular, so μ has a floor.
+        damping, growth = max(damping or caution * scale, 1e-12 * scale), 2.0
+        while True:
+            change = np.linalg.solve(H + damping * identity, -gradient)
+            trial = objective.at(here.w + change)
+            if trial.value < here.value:
+                break
+            damping, growth = damping * growth, 2 * growth
+            if damping > 1e10 * scale:
+                return
+        predicted = 0.5 * float(change @ (damping * change - gradient))
+        agreement = min(1.0, (here.value - trial.value) / predicted)
+        damping *= max(1 / 3, 1 - (2 * agreement - 1) ** 3)
+        yield Step(trial.w, trial.value)
+        if progress.stalled(here.value, trial.value):
+            return
+        here = trial
