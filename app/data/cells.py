@@ -34,6 +34,7 @@ _TO_PYTHON = {
     mark: str.maketrans({**dict.fromkeys(_GROUPING + thousands), **_SIGNS, "∞": "inf", mark: "."})
     for mark, thousands in (".,", ",.")
 }
+_DECORATED = re.compile(r"[-−($€£]{0,2}\d[\d.,]*+(?: ?[-)%$€£]| [^\W\d]{1,3})?")
 _BEYOND_PLAIN = re.compile(r"[^-+.0-9eE]")
 
 
@@ -41,14 +42,19 @@ def is_number(cell: str) -> bool:
     return bool(_NOTATIONS["."].fullmatch(cell) or _NOTATIONS[","].fullmatch(cell))
 
 
+def resembles_number(cell: str) -> bool:
+    """Also true of (2.5), 2.5-, 12%, $3 and 4 kg, which are not read but were meant as numbers."""
+    return is_number(cell) or bool(_DECORATED.fullmatch(cell))
+
+
 def is_word(cell: str) -> bool:
     return cell.lower() not in NO_NUMBER and not is_number(cell)
 
 
-def mostly_numbers(cells: Iterable[str]) -> bool:
+def mostly_numbers(cells: Iterable[str], counts: Callable[[str], bool] = is_number) -> bool:
     """A stray word must not disqualify a column: the user should hear of it."""
     present = [cell for cell in cells if cell.lower() not in NO_NUMBER]
-    return 2 * sum(map(is_number, present)) > len(present)
+    return 2 * sum(map(counts, present)) > len(present)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from app.data.cells import NO_LABEL, class_name, is_number, mostly_numbers
+from app.data.cells import NO_LABEL, class_name, is_number, mostly_numbers, resembles_number
 from app.data.dataset import DataError, Needs
 from app.data.table import Table, default_name
 from app.text import counted, quoted
@@ -58,8 +58,9 @@ def _candidates(table: Table, free: list[int], wanted: int) -> list[int]:
     numeric = [j for j in free if mostly_numbers(row[j] for row in table.sample)]
     varied = [j for j in numeric if _varies(table, j)]
     chosen = [j for j in varied if not _is_row_number(table, j)]
-    # A constant x beside an index should be reported, not replaced by the index.
-    poor = sorted(free, key=lambda j: (j not in numeric, _is_named_as_index(table, j), j not in varied))
+    meant = [j for j in free if mostly_numbers((row[j] for row in table.sample), resembles_number)]
+    # A constant or unreadable x beside an index should be reported, not replaced by the index.
+    poor = sorted(free, key=lambda j: (j not in meant, _is_named_as_index(table, j), j not in varied))
     chosen += islice((j for j in poor if j not in chosen), max(0, wanted - len(chosen)))
     if len(chosen) < wanted:
         raise DataError(

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from app.data.cells import is_number, is_word, mostly_numbers
+from app.data.cells import is_number, is_word, mostly_numbers, resembles_number
 from app.data.records import Record, Source, commonest, filled_width
 
 _NO_UNIT = {"", "-"}
@@ -38,6 +38,8 @@ def find_layout(head: list[Record], source: Source) -> Layout:
     def as_names(position: int, row: list[str]) -> list[str] | None:
         """`row` as a header above the record at `position`, if it can be one."""
         words, numbers = balance(row)
+        if numeric and all(map(resembles_number, row)):
+            return None
         if not any(map(is_number, row)) and len(row) == width - 1 and filled == width:
             below = [row[0] for row in rows[position:]]
             if _are_row_names(below):

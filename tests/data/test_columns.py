@@ -90,6 +90,8 @@ def test_class_order_ignores_row_order(labels):
         ({"a": B, "b": "1,5 2.5 3 4 5 7"}, "different decimal marks"),
         ({"a": "1 2", "b": "3 5"}, "line 3 after 2 rows; at least 5"),
         ({"a": A, "b": "NA NA 3 4 5 7"}, "“b” has no value in 2 rows, which leaves 4"),
+        ({"id": COUNT, "a": A, "b": "1 (2) (3) (4) (5) 7"}, "Line 3, column “b”: “.2.” is not a number"),
+        ({"a": "5% 2 3 4 5 7", "b": "$3 2 3 4 5 7"}, "Line 2, column “a”: “5%” is not a number"),
         ({"a": A}, "too few columns"),
     ],
 )
