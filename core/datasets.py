@@ -60,6 +60,14 @@ def folded_data(seed: int, points: int, noise: float, part: str = "train") -> tu
     return X, folded(X) + noise * stream(seed, f"{part} noise").uniform(-1, 1, (points, 1))
 
 
+def folded_density(x: float, t: Array, noise: float, inverse: bool) -> Array:
+    """The true p(t | x) of the forward or the inverse problem, on an evenly spaced grid `t`."""
+    possible = (
+        (np.abs(x - folded(t)) < noise) & (t >= 0) & (t <= 1) if inverse else np.abs(t - folded(np.array(x))) < noise
+    )
+    return possible / (max(int(possible.sum()), 1) * (t[1] - t[0]))
+
+
 TWO_CLASSES = np.array([[[-1.0, -0.7], [-0.1, 0.1]], [[-0.7, 1.3], [1.2, -0.6]]])
 """Centres [class, blob, input] of two classes, one wrapped round the other."""
 

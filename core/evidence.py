@@ -26,9 +26,7 @@ def reestimate(posterior: Posterior, groups: Groups | None = None) -> Objective:
     if groups is None:
         alpha = float(_precision(posterior.gamma, w @ w))
     else:
-        alpha = _precision(np.bincount(groups, posterior.well_determined()), np.bincount(groups, w * w))[
-            groups
-        ]
+        alpha = _precision(np.bincount(groups, posterior.well_determined()), np.bincount(groups, w * w))[groups]
     if not isinstance(objective.output, SumOfSquares):
         return replace(objective, alpha=alpha)
     beta = _precision(objective.T.size - posterior.gamma, 2 * posterior.data_error)

@@ -42,9 +42,7 @@ class Posterior:
         else:
             values, vectors = np.linalg.eigh(np.diag(alpha) + (U * self.eigenvalues) @ U.T)
         if values.min() <= 0:
-            raise ValueError(
-                "A is not positive definite: raise alpha, or let negative eigenvalues be clipped"
-            )
+            raise ValueError("A is not positive definite: raise alpha, or let negative eigenvalues be clipped")
         return values, vectors
 
     @cached_property

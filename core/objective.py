@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from core import Array
 from core.hessian import outer_product_hessian
 from core.network import Network, Sweep, with_bias

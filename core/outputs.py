@@ -69,3 +69,8 @@ class Softmax:
 def rms(Y: Array, T: Array) -> Array:
     """Root-mean-square error over the last two axes, so `Y` may be a stack of predictions."""
     return np.sqrt(np.mean((Y - T) ** 2, axis=(-2, -1)))
+
+
+def gaussian_log_density(t: Array, mean: Array, variance: float | Array) -> Array:
+    """ln N(t | mean, variance), element by element: (5.12)."""
+    return -0.5 * (np.log(2 * np.pi * variance) + (t - mean) ** 2 / variance)

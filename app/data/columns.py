@@ -55,8 +55,7 @@ def with_test_rows(dataset: Dataset, test_table: Table, inputs: Sequence[int], t
     names = (*dataset.input_names, dataset.target_name)
     try:
         *test_inputs, test_target = (
-            _matching_column(test_table, name, column)
-            for name, column in zip(names, (*inputs, target), strict=True)
+            _matching_column(test_table, name, column) for name, column in zip(names, (*inputs, target), strict=True)
         )
         test = _read_rows(
             test_table, test_inputs, test_target, bool(dataset.classes), fewest=1, classes=dataset.classes
@@ -66,9 +65,7 @@ def with_test_rows(dataset: Dataset, test_table: Table, inputs: Sequence[int], t
     return replace(dataset, test=replace(test, input_names=names[:-1], target_name=names[-1]))
 
 
-def load_dataset(
-    table: Table, needs: Needs, x: Sequence[str] | None, y: str | None, test: Table | None
-) -> Dataset:
+def load_dataset(table: Table, needs: Needs, x: Sequence[str] | None, y: str | None, test: Table | None) -> Dataset:
     """Columns as typed on the command line; those not given are guessed."""
     given_inputs = [find_column(table, text) for text in x] if x else None
     given_target = None if y is None else find_column(table, y)
@@ -138,8 +135,7 @@ def _class_positions(
         name = names.get(cells[row])
         if name is not None and name not in position_of:
             raise DataError(
-                f"{table.place(row, column)}: {quoted(name)} is not among "
-                f"the training classes {_listed(classes)}."
+                f"{table.place(row, column)}: {quoted(name)} is not among the training classes {_listed(classes)}."
             )
         positions[row] = np.nan if name is None else position_of[name]
     return positions, classes

@@ -71,9 +71,7 @@ def _starts_with_missing_value(line: str) -> bool:
 
 def _separator(sample: list[Line]) -> str:
     """The first separator that frees numbers on about as many lines as any other does."""
-    scores = {
-        separator: sum(_splits_well(line, separator) for _, line in sample) for separator in _SEPARATORS
-    }
+    scores = {separator: sum(_splits_well(line, separator) for _, line in sample) for separator in _SEPARATORS}
     if not any(scores.values()):
         scores = {separator: sum(separator in line for _, line in sample) for separator in _SEPARATORS}
     return next(separator for separator, score in scores.items() if 2 * score >= max(scores.values()))
@@ -86,8 +84,7 @@ def _splits_well(line: str, separator: str) -> bool:
     cells = [cell.strip() for cell in cells[:50] if cell.strip()]
     # "1,5 2,5" split at commas leaves "5 2"; only elsewhere can that space be grouping thousands.
     run_together = any(
-        _RUN_TOGETHER.fullmatch(cell) and (separator == "," or cell[-1] == "," or not is_number(cell))
-        for cell in cells
+        _RUN_TOGETHER.fullmatch(cell) and (separator == "," or cell[-1] == "," or not is_number(cell)) for cell in cells
     )
     return len(cells) > 1 and any(map(is_number, cells)) and not run_together
 

@@ -28,8 +28,7 @@ def check_shape(table: Table) -> None:
             f"{'is' if rows == 1 else 'are'} only {counted(rows, 'row')}; put each variable in a column."
         )
     raise DataError(
-        f"The data end at line {table.lines[-1]} after {counted(rows, 'row')}; "
-        f"at least {FEWEST_ROWS} are needed."
+        f"The data end at line {table.lines[-1]} after {counted(rows, 'row')}; at least {FEWEST_ROWS} are needed."
     )
 
 
@@ -74,9 +73,7 @@ def _target_column(table: Table, candidates: list[int]) -> int:
     names = {table.columns[j].lower(): j for j in candidates}
     if named := [names[name] for name in _TARGET_NAMES if name in names]:
         return named[0]
-    unlikely = {
-        j for j in candidates if _is_row_number(table, j) or _INPUT_NAME.fullmatch(table.columns[j].lower())
-    }
+    unlikely = {j for j in candidates if _is_row_number(table, j) or _INPUT_NAME.fullmatch(table.columns[j].lower())}
     return max(candidates, key=lambda j: (j not in unlikely, j))
 
 

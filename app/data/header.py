@@ -58,9 +58,7 @@ def find_layout(head: list[Record], source: Source) -> Layout:
             if above and len(above) == len(names) and _are_units(names, above):
                 names = [_with_unit(name, unit) for name, unit in zip(above, names, strict=True)]
             blank_units = position + 1 < first_data and set(rows[position + 1]) <= _NO_UNIT
-            return Layout(
-                names, position + 1 + blank_units, max(len(names), width if filled <= len(names) else 0)
-            )
+            return Layout(names, position + 1 + blank_units, max(len(names), width if filled <= len(names) else 0))
 
     def is_title(row: list[str]) -> bool:
         full = len(row) == width if source.spaced else filled_width(row) >= filled

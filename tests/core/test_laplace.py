@@ -36,9 +36,7 @@ def test_exact_for_a_linear_model():
 def test_samples_have_the_posterior_covariance():
     samples = POSTERIOR.sample(np.random.default_rng(1), 100_000)
     np.testing.assert_allclose(np.cov(samples.T), COVARIANCE, atol=0.02 * COVARIANCE.max())
-    np.testing.assert_allclose(
-        POSTERIOR.linearised_outputs(samples[:3], X), LINEAR.network.forward(samples[:3], X)
-    )
+    np.testing.assert_allclose(POSTERIOR.linearised_outputs(samples[:3], X), LINEAR.network.forward(samples[:3], X))
 
 
 def test_the_surface_is_the_evidence_of_a_linear_model():

@@ -26,8 +26,7 @@ def cases(kind):
 def flat(parts):
     """Netlab's four arrays in our order, keeping any leading axes."""
     layers = [
-        np.concatenate([np.array(parts[b])[..., None], parts[W]], axis=-1)
-        for W, b in [("W1", "b1"), ("W2", "b2")]
+        np.concatenate([np.array(parts[b])[..., None], parts[W]], axis=-1) for W, b in [("W1", "b1"), ("W2", "b2")]
     ]
     return np.concatenate([layer.reshape(*layer.shape[:-2], -1) for layer in layers], axis=-1)
 

@@ -1,0 +1,1 @@
+"""Everything between a link and a picture."""

@@ -1,0 +1,56 @@
+"""Everything that decides what is on screen. A link is this, written down."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from app.data.dataset import Dataset
+from app.demos import View, load_view
+from app.demos.bench import Bench
+from app.demos.run import Run
+from app.edits import Edits
+from app.settings import Amount, Choice, Setting, Switch, Value, declared
+from presets import Preset
+
+STEP = Amount(0, (0, 1_000_000), "Step", "The step of training that is shown; the last one if left out.")
+DISPLAY: dict[str, Setting] = {
+    "present": Switch(False, "Presenter mode", "Large type and thick lines, for a projector."),
+    "embed": Switch(False, "Embedded", "Fits a frame in another page, and loads Python only when clicked."),
+    "theme": Choice({"auto": "Automatic", "light": "Light", "dark": "Dark"}, "Theme", "The page's colours."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    preset: Preset
+    overrides: Mapping[str, Value] = field(default_factory=dict)
+    step: int | None = None
+    edits: Edits = field(default_factory=Edits)
+    data: Dataset | None = None
+
+    @property
+    def view(self) -> View:
+        return load_view(self.preset.view)
+
+    @property
+    def declared(self) -> dict[str, Setting]:
+        return declared(self.view.Settings)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        values = {name: setting.default for name, setting in self.declared.items()}
+        return values | dict(self.preset.settings) | dict(self.preset.own_data if self.data else {})
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.defaults | dict(self.overrides)
+
+    def changed(self, changes: Mapping[str, Value]) -> Self:
+        """This state with other settings. Those that equal the preset's leave the link."""
+        defaults, overrides = self.defaults, {**self.overrides, **changes}
+        return replace(self, overrides={name: value for name, value in overrides.items() if value != defaults[name]})
+
+    def run(self, bench: Bench | None = None) -> Run:
+        """Starts the computation. Pass an earlier `bench` to reuse its fits."""
+        bench = replace(bench or Bench(), edits=self.edits, data=self.data)
+        return self.view.run(self.view.Settings(**self.values), bench)

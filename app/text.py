@@ -1,0 +1,64 @@
+r"""Text with a little mathematics: `$w_{10}$`, `$σ^2$`, and `\$` for a dollar sign.
+
+Matplotlib reads the same notation, so one string serves the page and the printed figure.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+
+_FORMULA = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$")
+_SCRIPT = re.compile(r"([_^])(?:\{([^}]*)\}|(.))")
+_RAISED = str.maketrans("0123456789−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
+_LOWERED = str.maketrans("0123456789ijknx", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₓ")
+
+
+def literal(text: str) -> str:
+    """A user's text, protected from being read as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def pieces(text: str) -> Iterator[tuple[str, str]]:
+    """The runs of `text` as (kind, characters); kind is "text", "math", "_" or "^"."""
+    for index, part in enumerate(_FORMULA.split(text)):
+        if index % 2 == 0:
+            yield "text", part.replace(r"\$", "$")
+            continue
+        position = 0
+        for script in _SCRIPT.finditer(part):
+            yield "math", part[position : script.start()]
+            yield script[1], script[2] or script[3] or ""
+            position = script.end()
+        yield "math", part[position:]
+
+
+def plain(text: str) -> str:
+    """`text` in bare Unicode, for accessible names and file headers."""
+    tables = {"^": _RAISED, "_": _LOWERED}
+    return "".join(run.translate(tables.get(kind, {})) for kind, run in pieces(text))
+
+
+def number(value: float, style: str = ".3g") -> str:
+    """A number as the book would print it, with a true minus sign and powers of ten."""
+    if isinstance(value, int):
+        return f"{value:,}".replace("-", "−")
+    if not math.isfinite(value):
+        return "–"
+    text = format(value, style)
+    if "e" in text and style.endswith("g") and 1 <= abs(value) < 1e6:
+        text = f"{float(text):.0f}"
+    mantissa, _, exponent = text.replace("-", "−").partition("e")
+    if not exponent:
+        return mantissa.lstrip("−") if not mantissa.strip("−0.") else mantissa
+    power = f"10^{{{int(exponent.replace('−', '-'))}}}".replace("-", "−")
+    return f"${power}$" if mantissa == "1" else f"${mantissa}×{power}$"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str, longest: int = 40) -> str:
+    """A user's text as a message may repeat it: short and on one line."""
+    text = " ".join(text[: 4 * longest].split())
+    return f"“{text[:longest]}{'…' if len(text) > longest else ''}”"
