@@ -1,0 +1,24 @@
+"""Demos turn settings into scenes. They know networks, and nothing about how scenes are drawn.
+
+Each view is one module, such as `regression.fit`, that a preset names. It is imported on first use.
+"""
+
+from importlib import import_module
+from typing import Any, Protocol
+
+from app.data.dataset import Needs
+from app.demos.bench import Bench
+from app.demos.run import Run
+
+
+class View(Protocol):
+    Settings: Any
+    """A `param.Parameterized` class made of the kinds in `app.settings`."""
+    NEEDS: Needs | None
+    """What a user's table must hold to stand in for the synthetic data; None if it cannot."""
+
+    def run(self, s: Any, bench: Bench) -> Run: ...
+
+
+def load_view(name: str) -> View:
+    return import_module(f"{__name__}.{name}")

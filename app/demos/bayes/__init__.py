@@ -1,0 +1,1 @@
+"""Bayesian neural networks (section 5.7)."""

@@ -1,0 +1,36 @@
+"""The mode of the posterior (5.165)."""
+
+import numpy as np
+
+from app.data.dataset import CURVE
+from app.demos import plots
+from app.demos.bayes import curve
+from app.demos.bench import Bench
+from app.demos.problem import Problem
+from app.demos.run import Run, Trace
+from app.scene import NETWORK, RIVAL, Axis, Band, Bars, Plot, Scene
+from core.laplace import Posterior
+from core.optimisers import Step
+
+NEEDS = CURVE
+Settings = curve.CurveSettings
+
+
+def weight_plot(posterior: Posterior, largest: float) -> Plot:
+    w, spread = posterior.w, float(posterior.objective.alpha) ** -0.5
+    x, reach = Axis("Weight", 0, len(w) + 1, whole=True), max(10.0, 1.1 * largest)
+    marks = [
+        Band([x.low, x.high], [-spread] * 2, [spread] * 2, colour=RIVAL, alpha=0.2, label="Prior, $±α^{−1/2}$"),
+        Bars(np.arange(1.0, len(w) + 1), w, colour=NETWORK, alpha=0.85, label="Mode"),
+    ]
+    return Plot("Weights and their prior", x, Axis("$w$", -reach, reach), marks)
+
+
+def pictures(problem: Problem, posterior: Posterior, fit: Trace[Step], step: int) -> Scene:
+    main = plots.data_plot("The most probable network", problem, curve.mode_marks(problem, posterior))
+    descent = plots.learning_curve(fit, step, 100, title="Regularised error (5.176)")
+    return Scene([main, weight_plot(posterior, float(np.abs(fit.items[-1].w).max())), descent], [])
+
+
+def run(s: Settings, bench: Bench) -> Run:
+    return curve.mode_run(s, bench, pictures)

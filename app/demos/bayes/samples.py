@@ -1,0 +1,67 @@
+"""Networks drawn from the Gaussian posterior (5.167)."""
+
+import numpy as np
+
+from app.data.dataset import CURVE
+from app.demos import plots
+from app.demos.bayes import curve
+from app.demos.bench import Bench
+from app.demos.problem import Problem
+from app.demos.run import Run, Trace
+from app.scene import DATA, HELD_OUT, RIVAL, Axis, Line, Plot, Points, Readout, Scene
+from app.settings import Amount, Choice
+from core.laplace import Posterior
+from core.optimisers import Step
+from core.outputs import rms
+from core.streams import stream
+
+NEEDS = CURVE
+
+
+class Settings(curve.CurveSettings):
+    through = Choice(
+        {"linearised": "Linearised", "network": "Full network"},
+        "Samples pass through",
+        "The linearisation (5.169), or the network itself.",
+    )
+    samples = Amount(15, (1, 50), "Samples", "Number of weight vectors drawn.")
+
+
+def run(s: Settings, bench: Bench) -> Run:
+    def pictures(problem: Problem, posterior: Posterior, _fit: Trace[Step], _step: int) -> Scene:
+        (x, X), target, network = problem.line(101), problem.target, posterior.objective.network
+        samples = posterior.sample(stream(s.seed, "samples"), s.samples)
+        outputs = {
+            "linearised": posterior.linearised_outputs(samples, X),
+            "network": network.forward(samples, X),
+        }
+        mode = network.forward(posterior.w, X)
+        spread = {name: target.scale * rms(Y.swapaxes(0, 1), mode[:, None]) for name, Y in outputs.items()}
+
+        colour = RIVAL if s.through == "linearised" else HELD_OUT
+        drawn = Line(
+            x,
+            target.to_data(outputs[s.through][:, :, 0]),
+            width=1.3,
+            colour=colour,
+            alpha=0.6,
+            label="Samples",
+        )
+        inputs = problem.x.to_data(problem.train.X[plots.drawn_rows(len(problem.train)), 0])
+        y = Axis("RMS distance", 0.01 * target.scale, 100 * target.scale, log=True)
+        marks = [
+            Line(x, spread["linearised"], colour=RIVAL, label="Linearised"),
+            Line(x, spread["network"], "dashed", colour=HELD_OUT, label="Full network"),
+            Points(inputs, np.full(len(inputs), 1.5 * y.low), 5, colour=DATA, alpha=0.6),
+        ]
+        at_data = float(np.median(np.interp(inputs, x, spread[s.through])))
+        return Scene(
+            [
+                plots.data_plot("Samples from the posterior", problem, [drawn, *curve.mode_marks(problem, posterior)]),
+                Plot("Spread about the mode", problem.x.axis, y, marks),
+                curve.eigenvalue_plot(posterior),
+            ],
+            [Readout("spread_at_data", "Spread at data", at_data)],
+        )
+
+    return curve.mode_run(s, bench, pictures)

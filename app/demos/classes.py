@@ -1,0 +1,50 @@
+"""Synthetic classification problems, and how their probabilities are drawn."""
+
+from functools import partial
+
+import numpy as np
+
+from app.demos.problem import Problem, Sample, Variable, synthetic
+from app.scene import CLASSES, TRUTH, Field, Mark
+from app.settings import Amount
+from core import Array
+from core.datasets import TWO_CLASSES, class_data, class_posteriors
+
+TEST_POINTS = 1000
+
+
+def class_spread(default: float) -> Amount:
+    return Amount(default, (0.1, 1.5), "Noise", "Standard deviation of the blobs that make up each class.", step=0.05)
+
+
+def class_problem(seed: int, points: int, spread: float, centres: Array = TWO_CLASSES, reach: float = 3.2) -> Problem:
+    train, test = (class_data(seed, N, spread, part, centres) for N, part in [(points, "train"), (TEST_POINTS, "test")])
+    inputs = (Variable("$x_1$", -2, 2, (reach - 2) / 4), Variable("$x_2$", -2, 2, (reach - 2) / 4))
+    truth = partial(class_posteriors, spread=spread, centres=centres)
+    names = tuple(f"Class {k + 1}" for k in range(len(centres)))
+    return synthetic(inputs, Variable("Class", 0, len(centres) - 1), train, test, truth, names)
+
+
+def optimal_boundary(problem: Problem) -> list[Mark]:
+    """Where the most probable class changes, if the true probabilities are known."""
+    if problem.truth is None:
+        return []
+    x, y, X = problem.plane()
+    p = problem.truth(problem.data_inputs(X))
+    rivals = [np.delete(p, k, axis=1).max(axis=1) for k in range(p.shape[1] - 1)]
+    leads = [np.log((p[:, k] + 1e-300) / (rival + 1e-300)).reshape(len(y), -1) for k, rival in enumerate(rivals)]
+    return [
+        Field(x, y, lead, [0], False, "dotted", 2.5, colour=TRUTH, label="" if k else "Optimal")
+        for k, lead in enumerate(leads)
+    ]
+
+
+def shading(x: Array, y: Array, p: Array, levels: tuple[float, ...] = (0.7, 0.9), alpha: float = 0.14) -> list[Mark]:
+    """Each class's colour, deeper above each level of its probability. `p` is (len(y) len(x), classes)."""
+    return [Field(x, y, p[:, k].reshape(len(y), -1), levels, colour=CLASSES[k], alpha=alpha) for k in range(p.shape[1])]
+
+
+def error_rate(a: Array, sample: Sample) -> float:
+    """The fraction misclassified by activations (N, 1) of a logistic output or (N, K) of a softmax."""
+    decided = a[:, 0] > 0 if a.shape[1] == 1 else a.argmax(axis=1)
+    return float(np.mean(decided != sample.T[:, 0]))

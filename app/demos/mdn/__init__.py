@@ -1,0 +1,1 @@
+"""Inverse problems and mixture density networks (section 5.6)."""

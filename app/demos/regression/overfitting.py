@@ -1,0 +1,33 @@
+"""The number of hidden units as the control of complexity (Fig. 5.9)."""
+
+from app.data.dataset import CURVE
+from app.demos import controls
+from app.demos.bench import Bench
+from app.demos.regression.sweep import sweep_run
+from app.demos.run import Run
+from app.demos.sine import sine_problem
+from app.demos.training import Recipe
+from app.scene import Axis
+from core.network import Network
+
+NEEDS = CURVE
+SIZES = (1, 2, 3, 4, 5, 7, 10, 15, 20)
+
+
+class Settings(controls.Trained):
+    hidden = controls.hidden_units(10)
+    points = controls.point_count(10)
+    noise = controls.noise_level(0.3)
+    decay = controls.weight_decay(0.0)
+
+
+def run(s: Settings, bench: Bench) -> Run:
+    problem = bench.problem(sine_problem(s.seed, s.points, s.noise, reach=1.9), s.seed)
+
+    def recipe(M: int) -> Recipe:
+        return Recipe.of(s, problem, Network((1, M, 1)), steepness=min(max(2.0, 1.5 * M), 15.0), tolerance=1e-3)
+
+    axis = Axis("$M$", 0.85, 33, log=True, ticks=tuple((M, str(M)) for M in (1, 3, 10, 30)))
+    return sweep_run(
+        bench, problem, recipe(s.hidden), "hidden", s.hidden, {M: recipe(M) for M in SIZES}, axis, (1, 3, 10)
+    )

@@ -1,0 +1,104 @@
+"""What must hold for every preset, over the whole range of its settings."""
+
+import math
+import re
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.dashboard.hands import Hands
+from app.dashboard.html.page import SLOTS, add_scene, preset_page
+from app.dashboard.typeset import typeset
+from app.drawing import draw
+from app.scene import Text
+from app.settings import Amount, Choice
+from app.state import State
+from tests.support import LIBRARY, every_preset
+
+TYPESET = typeset(LIBRARY)
+WORK = 60
+"""Pieces of work done at extreme settings, once there is something to draw."""
+
+
+def ends(setting):
+    if isinstance(setting, Amount):
+        return [value if setting.whole else float(value) for value in setting.span]
+    return list(setting.captions) if isinstance(setting, Choice) else [False, True]
+
+
+def values(setting):
+    if not isinstance(setting, Amount):
+        return st.sampled_from(ends(setting))
+    if setting.log_from:
+        return st.sampled_from(setting.stops())
+    return st.integers(*setting.span) if setting.whole else st.floats(*setting.span).map(lambda x: round(x, 4))
+
+
+def check_drawable(state, work=WORK):
+    """The first and the latest step give finite numbers and a main plot with something in it."""
+    with np.errstate(all="ignore"):
+        run = state.run()
+        while not run.finished and (run.last_step < 0 or (work := work - 1) > 0):
+            run.advance()
+        for step in (0, None):
+            scene = run.scene(step)
+            assert 1 <= len(scene.plots) <= SLOTS
+            assert all(math.isfinite(value) for value in scene.numbers().values()), (
+                state.overrides,
+                scene.numbers(),
+            )
+            for plot in scene.plots:
+                assert all(math.isfinite(axis.high - axis.low) and axis.low < axis.high for axis in (plot.x, plot.y))
+            drawings = [draw(plot) for plot in scene.plots]
+            shapes = [shape for layer in vars(drawings[0]).values() for shape in layer]
+            labels = [mark for mark in scene.plots[0].marks if isinstance(mark, Text)]
+            assert labels or any(np.isfinite(shape.y).any() for shape in shapes) or not run.finished
+            add_scene(preset_page(TYPESET, state), state, run, scene, Hands())
+
+
+@every_preset
+def test_it_is_written_to_the_standard(preset):
+    declared = State(preset).declared
+    assert 3 <= len(preset.controls) <= 5 and set(preset.controls) <= set(declared)
+    assert 2 <= len(preset.suggestions) <= 3
+    assert 2 <= len(re.findall(r"[.?!](?:\s+[A-Z$]|$)", preset.caption)) <= 3
+    assert "\\" not in TYPESET.mathml[preset.equation]
+    assert preset.section[:3] in LIBRARY.sections
+    assert not {"demo", "preset", "step", "present", "embed", "theme"} & set(declared)
+    assert len({setting.label for setting in declared.values()}) == len(declared)
+    for chosen in (preset.settings, preset.own_data, *(idea.settings for idea in preset.suggestions)):
+        for name, value in chosen.items():
+            assert declared[name].read(declared[name].write(value)) == (value, True)
+
+
+@every_preset
+def test_each_suggestion_changes_the_picture(preset):
+    def picture(state):
+        run = state.run()
+        scene = run.result()
+        assert all(map(math.isfinite, scene.numbers().values()))
+        shapes = [shape for plot in scene.plots for layer in vars(draw(plot)).values() for shape in layer]
+        return scene.numbers(), [np.asarray(part).tobytes() for shape in shapes for part in shape]
+
+    before = picture(State(preset))
+    assert picture(State(preset)) == before
+    for idea in preset.suggestions:
+        assert picture(State(preset).changed(idea.settings)) != before, idea.text
+
+
+@every_preset
+def test_both_ends_of_every_setting(preset):
+    state = State(preset)
+    for name, setting in state.declared.items():
+        for value in ends(setting):
+            check_drawable(state.changed({name: value}))
+
+
+@every_preset
+@settings(max_examples=8)
+@given(data=st.data())
+def test_any_mixture_of_settings(preset, data):
+    state = State(preset)
+    chosen = data.draw(st.fixed_dictionaries({name: values(setting) for name, setting in state.declared.items()}))
+    check_drawable(state.changed(chosen))

@@ -1,0 +1,58 @@
+"""Shortcuts that tests share."""
+
+import functools
+import os
+from pathlib import Path
+
+import pytest
+
+from app.links import read_link
+from presets import load_library
+
+LIBRARY = load_library()
+every_preset = pytest.mark.parametrize("preset", LIBRARY.presets, ids=lambda preset: preset.key)
+
+
+def state_of(key, **settings):
+    """The state of a preset such as "regression/three-units", with some settings changed."""
+    demo, name = key.split("/")
+    link = read_link(f"demo={demo}&preset={name}", LIBRARY)
+    assert not link.problems
+    return link.state.changed(settings)
+
+
+def result(state, **settings):
+    return state.changed(settings).run().result()
+
+
+def mark(plot, label):
+    (found,) = [mark for mark in plot.marks if mark.label == label]
+    return found
+
+
+def lesson(key):
+    """Makes a test of `check(state)`, which must pass on the preset's seed and on 16 of 20 others."""
+
+    def decorate(check):
+        def test():
+            state = state_of(key)
+            check(state)
+            failures = {}
+            for seed in range(101, 121):
+                try:
+                    check(state.changed({"seed": seed}))
+                except AssertionError as error:
+                    failures[seed] = str(error).splitlines()[0]
+            assert len(failures) <= 4, failures
+
+        functools.update_wrapper(test, check)
+        del test.__wrapped__  # or pytest would take `state` for a fixture
+        return test
+
+    return decorate
+
+
+def reference_file(name):
+    if not (folder := os.environ.get("PRML5_REFERENCE_DATA")):
+        pytest.skip("PRML5_REFERENCE_DATA does not name the folder of public data files")
+    return Path(folder) / name
