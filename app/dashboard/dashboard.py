@@ -1,0 +1,94 @@
+"""The dashboard: it answers the page's requests, and keeps its Bokeh plots up to date.
+
+The page sends one request at a time and asks again while there is work left. So the newest change
+always wins, nothing is computed for a visitor who has gone, and no loop has to be cancelled.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from app.dashboard.actions import Action, perform
+from app.dashboard.canvas import Canvas
+from app.dashboard.html import gallery, lesson
+from app.dashboard.html.page import SLOTS, Page, add_scene, gallery_page, preset_page
+from app.dashboard.session import Session
+from app.data.dataset import DataError
+from app.drawing import Drawing, draw
+from app.links import write_link
+from presets import Library, Preset
+
+FIRST_SLICE, LATER_SLICE = 0.045, 0.15
+"""Seconds of computing before the first picture of a change, and between later ones."""
+PRESENTER_WEIGHT = 1.7
+
+Message = dict[str, Any]
+
+
+class Dashboard:
+    def __init__(self, library: Library, thumbnail_url: Callable[[Preset], str]) -> None:
+        self.session = Session(library)
+        self.canvases = [Canvas() for _ in range(SLOTS)]
+        self._thumbnail_url = thumbnail_url
+        self._thumbnails: dict[str, str] = {}
+        self._hover = ""
+        self._sent: dict[str, str] = {}
+
+    def respond(self, request: Sequence[Message]) -> tuple[Message, list[Drawing]]:
+        """Acts and computes. It touches no Bokeh model, so a server may call it in a thread."""
+        session, actions = self.session, [Action(**action) for action in request]
+        for action in actions:
+            if action.do == "hover":
+                self._hover = action.value
+            elif action.do == "set":
+                self._sent.pop("controls", None)  # a refused value must not stay in its box
+            try:
+                perform(session, action)
+            except DataError as error:
+                session.notices = [str(error)]
+        opening = any(action.do == "open" for action in actions)
+        session.work(FIRST_SLICE if actions and not opening else LATER_SLICE)
+
+        page = self._preset_page() if session.state else self._gallery_page()
+        page.regions["notices"] = lesson.notices(session.notices)
+        changed = {name: html for name, html in page.regions.items() if self._sent.get(name) != html}
+        self._sent |= changed
+        waiting_thumbnails = not session.state and len(self._thumbnails) < len(session.library.presets)
+        reply = {
+            **vars(replace(page, regions=changed)),
+            "link": write_link(session.state, session.display),
+            "busy": session.busy or waiting_thumbnails,
+            "playing": bool(session.player),
+            "effects": [
+                {"do": "copy", "link": write_link(session.state, session.display)} for a in actions if a.do == "copy"
+            ],
+            "replay": [],
+            "drawn": bool(session.scene),
+        }
+        weight = PRESENTER_WEIGHT if session.display.get("present") else 1.0
+        return reply, [draw(plot, self._hover, weight) for plot in (session.scene.plots if session.scene else [])]
+
+    def show(self, drawings: Sequence[Drawing]) -> None:
+        for canvas, drawing in zip(self.canvases, drawings, strict=False):
+            canvas.show(drawing)
+
+    def _preset_page(self) -> Page:
+        session = self.session
+        state, run, scene, hands = session.state, session.run, session.scene, session.hands
+        assert state and run
+        page = preset_page(session.library, state)
+        if scene and run.last_step >= 0:
+            add_scene(page, state, run, scene, hands, bool(session.player))
+        return page
+
+    def _gallery_page(self) -> Page:
+        """A server has to draw the thumbnails, so they arrive a few at a time."""
+        library, deadline = self.session.library, time.perf_counter() + LATER_SLICE
+        for preset in library.presets:
+            region = gallery.thumbnail_region(preset)
+            if region not in self._thumbnails and time.perf_counter() < deadline:
+                self._thumbnails[region] = gallery.thumbnail(self._thumbnail_url(preset))
+        page = gallery_page(library)
+        page.regions |= self._thumbnails
+        return page

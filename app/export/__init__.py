@@ -1,0 +1,1 @@
+"""Results that leave the page: pictures, tables, weights and notebooks."""

@@ -1,0 +1,66 @@
+// The conversation with Python: one request at a time, with the newest value of each control.
+
+const CONTINUOUS = new Set(["set", "slide", "scrub", "dial", "drag", "hover"]);
+const channel = { post: null, painted: null, queue: [], inFlight: null, turn: 0, replay: [], uploads: {} };
+
+const sameControl = (a, b) => a.do === b.do && (a.name ?? "") === (b.name ?? "");
+const isQueued = (control) => channel.queue.some((action) => sameControl(action, control));
+
+function send(action) {
+  const last = channel.queue.at(-1);
+  if (last && CONTINUOUS.has(action.do) && sameControl(last, action)) channel.queue.pop();
+  channel.queue.push(action);
+  if (action.do === "file") channel.uploads[action.name] = action;
+  if (root.dataset.state === "ready" && action.do !== "hover") root.dataset.state = "busy";
+  if (!channel.post) root.toggleAttribute("data-stand-in", true);
+  flush();
+}
+
+function flush(evenIfEmpty = false) {
+  if (!channel.post || channel.inFlight || !(channel.queue.length || evenIfEmpty)) return;
+  channel.turn += 1;
+  channel.post((channel.inFlight = channel.queue.splice(0)));
+}
+
+/** `post` sends a list of actions; `painted` resolves once the plots show the last reply. */
+function connect(post, painted) {
+  const opening = channel.replay.length
+    ? [...Object.values(channel.uploads), ...channel.replay]
+    : [{ do: "open", value: location.href }];
+  Object.assign(channel, { post, painted, inFlight: null, queue: [...opening, ...channel.queue] });
+  flush();
+}
+
+async function receive(reply, showPlots = () => {}) {
+  const current = !channel.queue.some((action) => action.do === "open");
+  channel.inFlight = null;
+  channel.replay = reply.replay;
+  showPage(reply);
+  if (current && !reply.playing) followLink(reply.link);
+  flush(reply.busy); // Python carries on while this thread paints
+  const turn = channel.turn;
+  showPlots();
+  for (const effect of reply.effects) EFFECTS[effect.do](effect);
+
+  await channel.painted();
+  if (!channel.post) return;
+  if (reply.drawn) root.toggleAttribute("data-live", true);
+  if (turn !== channel.turn) return;
+  if (reply.playing) requestAnimationFrame(() => flush(true));
+  root.dataset.state = channel.inFlight || reply.playing ? "busy" : "ready";
+}
+
+function fail(cause, retry) {
+  channel.post = channel.inFlight = null;
+  byId("loading-text").textContent = cause;
+  byId("retry").textContent = "Retry";
+  byId("retry").onclick = retry;
+  root.dataset.state = "failed";
+}
+
+/** Resolves when Bokeh has laid out and painted everything that it has been asked to. */
+async function bokehPainted() {
+  const frame = () => new Promise((done) => (document.hidden ? setTimeout(done) : requestAnimationFrame(done)));
+  await frame();
+  if (!document.hidden) await Promise.all([...Bokeh.index.roots].map((view) => view.ready));
+}
