@@ -121,9 +121,7 @@ def test_data_in_rows(text):
         load(read_table(text.encode(), "file"))
 
 
-@pytest.mark.parametrize(
-    "test", [table(PET="dog", b="2", a="1"), table(header=False, a="1", b="2", pet="dog")]
-)
+@pytest.mark.parametrize("test", [table(PET="dog", b="2", a="1"), table(header=False, a="1", b="2", pet="dog")])
 def test_test_rows_follow_the_training_file(test):
     data = load(table(a=A, b=B, pet=PETS), TWO_CLASSES, test=test).test
     assert (data.X.tolist(), data.T.tolist(), data.classes) == ([[1, 2]], [[1]], ("cat", "dog"))

@@ -1,0 +1,62 @@
+"""Assembles the site: index.html, a service worker, and one folder that holds the release."""
+
+import hashlib
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from string import Template
+
+from app.dashboard import shell
+from app.dashboard.typeset import typeset
+from app.site import packages
+from app.site.fonts import font_files
+from app.site.licences import licences
+from app.site.pages import RELEASE, page_files
+from app.site.runtime import FIRST_VISIT, runtime_files
+from presets import Library
+
+MARKER = ".prml5-site"
+
+
+def build_site(library: Library, out: Path) -> None:
+    """Replaces an earlier build in `out`, and leaves any other files there alone."""
+    packages.node_program("node")
+    if out.is_file() or ((out / "index.html").exists() and not (out / MARKER).exists()):
+        raise packages.BuildError(f"{out} holds something that is not a prml5 site. Choose another folder with --out.")
+    library = typeset(library)
+    with ThreadPoolExecutor() as pool:
+        runtime = pool.submit(runtime_files, library)  # it mostly waits for Node
+        files = page_files(library)
+        fonts, font_rules = font_files(library)
+        files |= fonts | runtime.result()
+
+    site = {
+        "release": RELEASE,
+        "demos": {name: [preset.name for preset in demo.presets] for name, demo in library.demos.items()},
+        "downloads": {name: len(files[name]) for name in FIRST_VISIT},
+    }
+    index = Template(shell.static_file("index.html")).substitute(
+        head=shell.static_file("head.html"),
+        styles=font_rules + shell.styles(),
+        body=shell.body(),
+        site=json.dumps(site),
+        scripts=shell.scripts("site"),
+    )
+    # A release's files never change, so no cache can mix two releases.
+    digest = hashlib.sha256(b"".join(files[name] for name in sorted(files)) + index.encode()).hexdigest()
+    release = f"release-{digest[:12]}/"
+    manifest = f"const RELEASE = {json.dumps(release)};\nconst FILES = {json.dumps(sorted(files))};\n"
+    written = {f"{release}{name}": content for name, content in files.items()} | {
+        "licences.txt": licences(),
+        "service-worker.js": (manifest + shell.static_file("js/service-worker.js")).encode(),
+        "index.html": index.replace(RELEASE, release).encode(),
+        ".nojekyll": b"",
+        MARKER: b"",
+    }
+    if (out / MARKER).exists():
+        for earlier in out.glob("release-" + "?" * 12):
+            shutil.rmtree(earlier)
+    for name, content in written.items():
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (out / name).write_bytes(content)

@@ -1,0 +1,52 @@
+"""The site's typefaces, cut down to the characters it needs."""
+
+import html
+import io
+import logging
+import unicodedata
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+from app.site.packages import npm_package
+from app.site.pages import RELEASE
+from presets import Library
+
+LATIN, GREEK = "U+20-7E,U+A0-FF,U+2013-2026,U+2039-203A,U+2212", "U+391-3C9"
+FACES = [
+    ("Page Sans", "source-sans-3", "latin-400-normal", LATIN),
+    ("Page Sans", "source-sans-3", "latin-600-normal", LATIN),
+    ("Page Sans", "source-sans-3", "greek-400-normal", GREEK),
+    ("Page Sans", "source-sans-3", "greek-600-normal", GREEK),
+    ("Book Italic", "stix-two-text", "latin-400-italic", "U+41-5A,U+61-7A"),
+    ("Book Italic", "stix-two-text", "greek-400-italic", GREEK),
+    ("Book Math", "stix-two-math", "latin-400-normal", ""),
+]
+
+
+def _equation_characters(library: Library) -> set[int]:
+    """Those in the equations, and the mathematical italics that a browser shows in their place."""
+    written = set(html.unescape("".join(library.mathml.values())))
+    bases = {unicodedata.normalize("NFKC", character) for character in written}
+    italics = [0x210E, *range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C)]
+    return set(map(ord, written)) | {code for code in italics if unicodedata.normalize("NFKC", chr(code)) in bases}
+
+
+def font_files(library: Library) -> tuple[dict[str, bytes], str]:
+    """The files, and the CSS that declares them."""
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    files, rules = {}, []
+    for family, package, face, span in FACES:
+        font = TTFont(npm_package(f"@fontsource/{package}") / f"files/{package}-{face}.woff2", recalcTimestamp=False)
+        subsetter = subset.Subsetter(subset.Options(layout_features=["kern", "tnum", "ssty"], hinting=False))
+        subsetter.populate(unicodes=subset.parse_unicodes(span) if span else _equation_characters(library))
+        subsetter.subset(font)
+        font.save(content := io.BytesIO())
+        files[path := f"fonts/{package}-{face}.woff2"] = content.getvalue()
+        _, weight, style = face.split("-")
+        limit = f"unicode-range:{span}" if span else ""
+        rules.append(
+            f'@font-face{{font-family:"{family}";font-weight:{weight};font-style:{style};font-display:swap;'
+            f"src:url({RELEASE}{path});{limit}}}"
+        )
+    return files, "".join(rules)

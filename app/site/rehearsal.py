@@ -1,0 +1,107 @@
+"""Runs inside Pyodide at build time: uses the app, sees what that imports, and bundles it as bytecode.
+
+    stdlib.zip   what Python needs to start
+    start        what any preset needs
+    extras       what reading data, exporting and presenting add
+    rest         every other module, as source, so that no import can fail
+
+Folders: /wheels holds the packages, /work/source this project, and /work the library and the results.
+"""
+
+import sys
+
+UNUSED = {"tests", "testing", "static", "sampledata", "sphinxext", "f2py", "_pyinstaller", "__pycache__"}
+
+
+def rehearse() -> None:
+    stages = [set(sys.modules)]
+    opened: list[str] = []
+    sys.addaudithook(lambda event, arguments: opened.append(str(arguments[0])) if event == "open" else None)
+    sys.path += ["/work/source", "/wheels"]
+
+    import pickle
+
+    from app.dashboard.worker import Worker
+    from app.site import script
+
+    with open("/work/library", "rb") as file:  # noqa: PTH123 (pathlib must not count as needed to start)
+        library = pickle.load(file)
+    worker = Worker(library, "")
+    script.visit_presets(worker)
+    stages.append(set(sys.modules))
+    script.use_extras(worker)
+    stages.append(set(sys.modules))
+    _write_bundles(stages, {path for path in opened if path.startswith("/wheels/")})
+
+
+def _all_modules() -> dict[str, tuple[str, bytes]]:
+    """Each importable module's path and content, by name."""
+    import zipfile
+    from pathlib import Path
+
+    with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stdlib:
+        files = {name: stdlib.read(name) for name in stdlib.namelist() if name.endswith(".py")}
+    for root in (Path("/wheels"), Path("/work/source")):
+        for folder, subfolders, names in root.walk():  # type: ignore[attr-defined]
+            subfolders[:] = [name for name in subfolders if name not in UNUSED]
+            paths = [folder / name for name in names if name.endswith((".py", ".so"))]
+            files |= {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+    # A folder without __init__.py is a package too.
+    files = {f"{path.rpartition('/')[0]}/__init__.py": b"" for path in files if "/" in path} | files
+    names = {path: path.partition(".")[0].removesuffix("/__init__").replace("/", ".") for path in files}
+    return {names[path]: (path, files[path]) for path in sorted(files)}
+
+
+def _bytecode(path: str, source: bytes) -> bytes:
+    """Without docstrings. Compiling is slow here, so the results are kept between builds."""
+    import hashlib
+    import marshal
+    from pathlib import Path
+
+    kept = Path("/bytecode") / hashlib.sha256(path.encode() + source).hexdigest()[:32]
+    if not kept.exists():
+        kept.with_suffix(".part").write_bytes(
+            marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=2))
+        )
+        kept.with_suffix(".part").replace(kept)
+    return kept.read_bytes()
+
+
+def _write_bundles(stages: list[set[str]], opened: set[str]) -> None:
+    import marshal
+    import zipfile
+    from importlib.util import MAGIC_NUMBER, decode_source
+    from pathlib import Path
+
+    modules = _all_modules()
+    booting = {name: modules.pop(name) for name in sorted(stages[0]) if name in modules}
+    booting["prml5_loader"] = ("prml5_loader.py", modules.pop("app.site.loader")[1])
+    with zipfile.ZipFile("/work/stdlib.zip", "w") as stdlib:
+        for name, (path, source) in booting.items():
+            if getattr(getattr(sys.modules.get(name), "__spec__", None), "origin", "") != "frozen":
+                unchecked_header = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
+                stdlib.writestr(zipfile.ZipInfo(f"{path}c"), unchecked_header + _bytecode(path, source))
+
+    bundles: dict[str, tuple[dict[str, tuple[str, bytes | str]], dict[str, bytes]]] = {}
+    homes = {name: "start" if name in stages[1] else "extras" if name in stages[2] else "rest" for name in modules}
+    for name, (path, content) in modules.items():
+        contents, files = bundles.setdefault(homes[name], ({}, {}))
+        if path.endswith(".so"):
+            contents[name], files[path] = (path, b""), content
+        else:
+            contents[name] = (
+                path,
+                decode_source(content) if homes[name] == "rest" else _bytecode(path, content),
+            )
+
+    files = bundles["start"][1]
+    for file in map(Path, sorted(opened)):
+        if file.is_file() and file.suffix not in (".py", ".pyc", ".so"):
+            files[file.relative_to("/wheels").as_posix()] = file.read_bytes()
+    files["elsewhere"] = marshal.dumps({name: home for name, home in homes.items() if home != "start"}, 2)
+    files["library"] = Path("/work/library").read_bytes()
+    for name, bundle in bundles.items():
+        Path("/work", name).write_bytes(marshal.dumps(bundle, 2))  # version 2 is the same in every build
+
+
+rehearse()

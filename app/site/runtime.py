@@ -1,0 +1,44 @@
+"""The files that put Python into the browser."""
+
+import gzip
+import json
+import pickle
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from app.dashboard.shell import static_file
+from app.site import packages
+from presets import Library
+
+SOURCE = Path(__file__).parents[2]
+FIRST_VISIT = ("python.bin", "stdlib.bin", "start.bin")
+
+
+def runtime_files(library: Library) -> dict[str, bytes]:
+    """Large files are compressed here, under a suffix that no host will try to decode or compress again."""
+    pyodide, wheels = packages.npm_package("pyodide"), packages.wheels()
+    with tempfile.TemporaryDirectory() as folder:
+        work = Path(folder)
+        for package in ("app", "core", "presets"):
+            shutil.copytree(SOURCE / package, work / "source" / package, ignore=shutil.ignore_patterns("__pycache__"))
+        (work / "library").write_bytes(pickle.dumps(library, protocol=5))
+        (bytecode := pyodide.with_name("bytecode")).mkdir(exist_ok=True)
+        node = [packages.node_program("node"), str(Path(__file__).with_name("rehearse.mjs"))]
+        packages.run([*node, pyodide, wheels, bytecode, work], "compile the app for the browser")
+        large = {"python": pyodide / "pyodide.asm.wasm", "stdlib": work / "stdlib.zip"}
+        large |= {name: work / name for name in ("start", "extras", "rest") if (work / name).exists()}
+        files = {f"{name}.bin": gzip.compress(path.read_bytes(), 6, mtime=0) for name, path in large.items()}
+
+    def script(path: Path) -> bytes:
+        return re.sub(rb"//# sourceMappingURL=\S+\s*$", b"", path.read_bytes())
+
+    # Some hosts do not know ".mjs", and a module served with the wrong type does not run.
+    lock = {"info": json.loads((pyodide / "pyodide-lock.json").read_bytes())["info"], "packages": {}}
+    return files | {
+        "pyodide.js": script(pyodide / "pyodide.mjs"),
+        "pyodide.asm.js": script(pyodide / "pyodide.asm.mjs"),
+        "bokeh.js": script(wheels / "bokeh/server/static/js/bokeh.min.js"),
+        "worker.js": f"const LOCK = {json.dumps(lock)};\n{static_file('js/worker.js')}".encode(),
+    }
