@@ -65,6 +65,13 @@ def legend(plot: Plot) -> list[Mark]:
     return [mark for mark in plot.marks if mark.label]
 
 
+def line_style(mark: Mark) -> tuple[Dash, float] | None:
+    """The dash and width of a mark whose legend key is a line."""
+    if isinstance(mark, Line) or (isinstance(mark, Field) and not mark.filled):
+        return mark.dash, mark.width
+    return ("solid", mark.width) if isinstance(mark, Arrows) else None
+
+
 def draw(plot: Plot, emphasis: str = "", weight: float = 1.0) -> Drawing:
     """Marks whose key is `emphasis` stand out from other keyed marks. `weight` thickens every line."""
     drawing = Drawing()
@@ -134,7 +141,7 @@ def _add_field(drawing: Drawing, plot: Plot, mark: Field, alpha: float, thick: f
             if (line := contours.lines(level)[0][0]) is not None:
                 drawing.strokes.append(
                     Stroke(line[:, 0], line[:, 1], mark.colour, alpha, mark.width * thick, mark.dash)
-                )  # type: ignore[index]
+                )
             continue
         rings: Any = contours.filled(level, np.inf)
         (points,), (offsets,) = rings

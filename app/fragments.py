@@ -10,7 +10,6 @@ import base64
 import json
 import zlib
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -29,6 +28,8 @@ class Contents:
     edits: Edits = field(default_factory=Edits)
     data: Dataset | None = None
     data_omitted: bool = False
+    given: bool = False
+    """Whether the fragment said anything, even that there are no edits."""
 
 
 def write(contents: Contents) -> str:
@@ -70,13 +71,12 @@ def read(fragment: str, needs: Needs | None) -> Contents:
 
     packed = parts.get("data", "")
     if packed in ("", OMITTED):
-        return Contents(edits, data_omitted=bool(packed))
+        return Contents(edits, data_omitted=bool(packed), given=bool({"add", "cut", "w"} & set(parts)))
     if needs is None:
         raise DataError("this preset does not take a user's data.")
-    return Contents(edits, _unpack(packed, needs))
+    return Contents(edits, _unpack(packed, needs), given=True)
 
 
-@lru_cache(maxsize=1)
 def _pack(data: Dataset) -> str:
     table = {
         "columns": [*data.input_names, data.target_name],

@@ -55,7 +55,7 @@ def read_link(text: str, library: Library) -> Link:
     asked = {name.strip().lower(): value.strip() for name, value in pairs}
 
     preset = _find_preset(asked.pop("demo", ""), asked.pop("preset", ""), library, problems)
-    state = State(preset) if preset else None
+    state = State.of(preset) if preset else None
     known = DISPLAY | (state.declared | {"step": STEP} if state else {})
     values = _read_values(asked, known, problems)
     display = {
@@ -68,8 +68,10 @@ def read_link(text: str, library: Library) -> Link:
             contents = fragments.read(fragment, state.view.NEEDS)
         except DataError as error:
             problems.append(Problem(f"The part of the link after “#” cannot be used: {str(error).rstrip('.')}"))
-        step = values.pop("step", None)
-        state = replace(state, step=None if step is None else int(step), edits=contents.edits, data=contents.data)
+        if contents.given:
+            state = replace(state, edits=contents.edits, data=contents.data or state.data)
+        if (step := values.pop("step", None)) is not None:
+            state = replace(state, step=None if step == STEP.span[1] else int(step))
         state = state.changed(values)
     return Link(state, display, contents.data_omitted, tuple(problems[:MOST_PROBLEMS]))
 
@@ -138,13 +140,16 @@ def write_link(state: State | None, display: Mapping[str, Value] | None = None, 
     settings = {
         name: kind.write(state.overrides[name]) for name, kind in state.declared.items() if name in state.overrides
     }
-    step = {} if state.step is None else {"step": state.step}
+    step = {} if state.step == state.preset.step else {"step": STEP.span[1] if state.step is None else state.step}
     query = urlencode({"demo": state.preset.demo, "preset": state.preset.name} | settings | step | pairs)
-    omitted = state.data is not None and not include_data
-    fragment = fragments.write(
-        fragments.Contents(data_omitted=True) if omitted else fragments.Contents(state.edits, state.data)
-    )
-    return f"?{query}#{fragment}" if fragment else f"?{query}"
+    if state.private_data:
+        contents = (
+            fragments.Contents(state.edits, state.data) if include_data else fragments.Contents(data_omitted=True)
+        )
+        return f"?{query}#{fragments.write(contents)}"
+    if state.edits == State.of(state.preset).edits:
+        return f"?{query}"
+    return f"?{query}#{fragments.write(fragments.Contents(state.edits)) or 'add='}"
 
 
 def preset_link(preset: Preset) -> str:

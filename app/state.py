@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Self
 
+from app import fragments
 from app.data.dataset import Dataset
 from app.demos import View, load_view
 from app.demos.bench import Bench
@@ -20,6 +22,11 @@ DISPLAY: dict[str, Setting] = {
 }
 
 
+@cache
+def _contents(preset: Preset) -> fragments.Contents:
+    return fragments.read(preset.fragment, load_view(preset.view).NEEDS)
+
+
 @dataclass(frozen=True, eq=False)
 class State:
     preset: Preset
@@ -27,6 +34,17 @@ class State:
     step: int | None = None
     edits: Edits = field(default_factory=Edits)
     data: Dataset | None = None
+
+    @classmethod
+    def of(cls, preset: Preset) -> Self:
+        """The state that a preset opens in."""
+        contents = _contents(preset)
+        return cls(preset, step=preset.step, edits=contents.edits, data=contents.data)
+
+    @property
+    def private_data(self) -> bool:
+        """Whether the data are the visitor's own, and not the preset's."""
+        return self.data is not _contents(self.preset).data
 
     @property
     def view(self) -> View:

@@ -15,14 +15,16 @@ def random_weights(network: Network, rng: np.random.Generator, gain: float = 1.0
 
 
 def spread_weights(
-    network: Network, rng: np.random.Generator, low: float, high: float, steepness: float = 2.0
+    network: Network, rng: np.random.Generator, low: float, high: float, steepness: float = 2.0, height: float = 1.0
 ) -> Array:
     """Weights whose first-layer units switch at places spread over the inputs' range [low, high].
 
     Purely random units often switch outside the data, where they stay useless and leave the
-    optimiser in a poor local minimum. `steepness` is the rise of a_j over half the range.
+    optimiser in a poor local minimum. `steepness` is the rise of a_j over half the range,
+    and `height` multiplies the last layer's small random weights.
     """
     w = random_weights(network, rng, gain=0.3)
+    network.layers(w)[-1] *= height
     first = network.layers(w)[0]
     M, D = len(first), network.sizes[0]
     directions = rng.standard_normal((M, D))

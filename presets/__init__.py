@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 FOLDER = Path(__file__).parent
+LECTURE = "lecture"
+"""The demo that holds an instructor's own presets."""
 Values = Mapping[str, int | float | str | bool]
 
 
@@ -40,6 +42,11 @@ class Preset:
     settings: Values = field(default_factory=dict)
     own_data: Values = field(default_factory=dict)
     """Settings that replace the ones above for a user's data, which are standardised."""
+    base: str = ""
+    """In a lecture: the key of the preset that this one is built on."""
+    step: int | None = None
+    fragment: str = ""
+    """In a lecture: edits and data, written as in a link."""
 
     @property
     def key(self) -> str:

@@ -8,7 +8,6 @@ from app.axes import value_at
 from app.dashboard.hands import REMOVE, Place
 from app.dashboard.player import Player
 from app.dashboard.session import Session
-from app.edits import Edits
 from app.fragments import LARGEST_WEIGHT
 from app.links import read_value
 from app.scene import Plot, editable_points
@@ -23,6 +22,9 @@ class Action:
     value: str = ""
     x: float = 0.0
     y: float = 0.0
+    label: str = ""
+    """A file's name."""
+    size: int = 0
 
     @property
     def place(self) -> Place:
@@ -51,6 +53,8 @@ def perform(session: Session, action: Action) -> None:
     elif session.state and action.do in HANDLERS:
         HANDLERS[action.do](session, session.state, action)
         session.apply_edits()
+    elif action.do == "file":
+        session.notices = ["Open a preset first, and then bring your data to it."]
 
 
 @handles("set")
@@ -87,7 +91,8 @@ def _try(session: Session, state: State, action: Action) -> None:
 
 @handles("restore")
 def _restore(session: Session, state: State, _: Action) -> None:
-    session.go(replace(state, overrides={}, step=None, edits=Edits()))
+    session.set_data_aside()
+    session.go(State.of(state.preset))
 
 
 @handles("play")

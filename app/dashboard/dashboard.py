@@ -9,10 +9,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from app.dashboard import dialog_actions  # noqa: F401 (it registers its handlers)
 from app.dashboard.actions import Action, perform
 from app.dashboard.canvas import Canvas
-from app.dashboard.html import gallery, lesson
+from app.dashboard.html import dialogs, gallery, lesson
 from app.dashboard.html.page import SLOTS, Page, add_scene, gallery_page, preset_page
+from app.dashboard.html.qr import qr_code
 from app.dashboard.session import Session
 from app.data.dataset import DataError
 from app.drawing import Drawing, draw
@@ -27,7 +29,9 @@ Message = dict[str, Any]
 
 
 class Dashboard:
-    def __init__(self, library: Library, thumbnail_url: Callable[[Preset], str]) -> None:
+    def __init__(self, library: Library, thumbnail_url: Callable[[Preset], str], privacy: str) -> None:
+        """`privacy` tells the user where their files go."""
+        self._privacy = privacy
         self.session = Session(library)
         self.canvases = [Canvas() for _ in range(SLOTS)]
         self._thumbnail_url = thumbnail_url
@@ -41,8 +45,8 @@ class Dashboard:
         for action in actions:
             if action.do == "hover":
                 self._hover = action.value
-            elif action.do == "set":
-                self._sent.pop("controls", None)  # a refused value must not stay in its box
+            elif action.do in ("set", "file", "text", "close"):  # these may leave a box or dialog out of step
+                self._sent.pop("controls" if action.do == "set" else "dialog", None)
             try:
                 perform(session, action)
             except DataError as error:
@@ -52,18 +56,17 @@ class Dashboard:
 
         page = self._preset_page() if session.state else self._gallery_page()
         page.regions["notices"] = lesson.notices(session.notices)
+        page.regions["dialog"] = self._dialog()
         changed = {name: html for name, html in page.regions.items() if self._sent.get(name) != html}
         self._sent |= changed
         waiting_thumbnails = not session.state and len(self._thumbnails) < len(session.library.presets)
+        effects, session.effects = session.effects, []
         reply = {
             **vars(replace(page, regions=changed)),
             "link": write_link(session.state, session.display),
             "busy": session.busy or waiting_thumbnails,
             "playing": bool(session.player),
-            "effects": [
-                {"do": "copy", "link": write_link(session.state, session.display)} for a in actions if a.do == "copy"
-            ],
-            "replay": [],
+            "effects": effects,
             "drawn": bool(session.scene),
         }
         weight = PRESENTER_WEIGHT if session.display.get("present") else 1.0
@@ -80,7 +83,20 @@ class Dashboard:
         page = preset_page(session.library, state)
         if scene and run.last_step >= 0:
             add_scene(page, state, run, scene, hands, bool(session.player))
+        if not session.display.get("present"):
+            page.regions["qr"] = ""
+        elif not (session.player or session.busy):
+            page.regions["qr"] = qr_code(session.address + write_link(state))
         return page
+
+    def _dialog(self) -> str:
+        session = self.session
+        state, run, scene = session.state, session.run, session.scene
+        if session.dialog == "data" and state and state.view.NEEDS and session.importer:
+            return dialogs.data_dialog(session.importer, state.view.NEEDS, state.private_data, self._privacy)
+        if session.dialog == "export" and state and run and scene:
+            return dialogs.export_dialog(scene, bool(run.fitted), state.private_data)
+        return ""
 
     def _gallery_page(self) -> Page:
         """A server has to draw the thumbnails, so they arrive a few at a time."""

@@ -17,6 +17,7 @@ from app.dashboard.typeset import typeset
 from app.state import State
 from presets import Library, Preset, load_library
 
+PRIVACY = "Files go to this server, which forgets them when you leave."
 TEMPLATE = """{% extends base %}
 {% block postamble %}{{ head }}{% endblock %}
 {% block contents %}BODY<div hidden>{{ embed(roots.wire) }}</div>{{ script }}{% endblock %}
@@ -41,7 +42,7 @@ class Wire(ReactiveHTML):
 def thumbnail_url(preset: Preset) -> str:
     from app.export.figure import first_picture  # only the gallery needs Matplotlib
 
-    picture = first_picture(State(preset).run().result().plots[0], 520, 380, sharpness=0.8)
+    picture = first_picture(State.of(preset).run().result().plots[0], 520, 380, sharpness=0.8)
     return f"data:image/webp;base64,{base64.b64encode(picture).decode()}"
 
 
@@ -51,7 +52,7 @@ def built_in_library() -> Library:
 
 
 def create_app(library: Library) -> pn.Template:
-    dashboard, wire = Dashboard(library, thumbnail_url), Wire()
+    dashboard, wire = Dashboard(library, thumbnail_url, PRIVACY), Wire()
 
     async def answer(request: Message) -> None:
         # In a thread, one visitor's fit does not hold up the server's event loop.

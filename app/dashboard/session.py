@@ -2,7 +2,9 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,6 +20,9 @@ from app.settings import Value
 from app.state import State
 from presets import Library
 
+if TYPE_CHECKING:
+    from app.dashboard.importer import Importer
+
 OMITTED = "This link was made with someone’s own data, which it does not include. The preset’s data are shown."
 
 
@@ -29,6 +34,14 @@ class Session:
         self.display: dict[str, Value] = {}
         self.notices: list[str] = []
         self.player: Player | None = None
+        self.address = ""
+        """Where the page is, without query or fragment."""
+        self.dialog = ""
+        self.importer: Importer | None = None
+        self.effects: list[dict[str, str]] = []
+        """What only the browser can do: copying and saving."""
+        self.waiting_saves: list[Callable[[], dict[str, str] | None]] = []
+        """Files to make once the result is finished."""
         self.datasets: list[Dataset] = []
         """The user's data, newest first. Each preset takes the first that suits it."""
         self.run: Run | None = None
@@ -50,20 +63,22 @@ class Session:
     def open(self, text: str) -> None:
         link, left = read_link(text, self.library), self.state
         self.display, self.notices = dict(link.display), list(map(str, link.problems))
-        if left and left.edits and not (link.state and link.state.preset is left.preset):
+        if left and self.hands.past and left.edits and not (link.state and link.state.preset is left.preset):
             self.notices.append(f"Your edits stay with “{left.preset.tab}”, and will be there when you go back to it.")
         self.state = self.run = self.scene = self.player = None
+        self.address, self.dialog, self.waiting_saves = text.partition("#")[0].partition("?")[0], "", []
         if (state := link.state) is None:
             return
-        if state.data:
+        if state.data and state.private_data:
             self.remember(state.data)
-        if not state.edits:  # a link's edits belong to the data that it was made with
+        if not (state.edits or state.data):  # a link's edits belong to the data that it was made with
             state = self._with_suitable_data(state)
         if link.data_omitted and not state.data:
             self.notices.append(OMITTED)
         elif self.datasets and not state.data:
             self.notices.append("The preset’s own data are shown here. Yours are kept for the presets they suit.")
-        edits = state.edits or self._hands[state.preset.key, state.data].edits
+        hands = self._hands[state.preset.key, state.data]
+        edits = hands.edits if hands.past and state.edits == State.of(state.preset).edits else state.edits
         try:
             self.go(replace(state, edits=edits))
         except DataError as error:
@@ -72,19 +87,26 @@ class Session:
 
     def _with_suitable_data(self, state: State) -> State:
         needs = state.view.NEEDS
-        return replace(state, data=next((data for data in self.datasets if needs and needs.met_by(data)), None))
+        suitable = (data for data in self.datasets if needs and needs.met_by(data))
+        return replace(state, data=next(suitable, State.of(state.preset).data))
 
     def remember(self, data: Dataset) -> None:
         """Keeps `data` in place of any earlier data of the same kind."""
-        kept = [
-            old for old in self.datasets if (old.X.shape[1], len(old.classes)) != (data.X.shape[1], len(data.classes))
-        ]
-        self.use_datasets([data, *kept[:2]])
 
-    def use_datasets(self, datasets: list[Dataset]) -> None:
-        self.datasets, self._bench = datasets, Bench()
-        for key in [key for key in self._hands if key[1] and key[1] not in datasets]:
-            del self._hands[key]
+        def replaced(old: Dataset | None) -> bool:
+            kinds = {(len(each.input_names), bool(each.classes)) for each in (old or data, data)}
+            return old not in (None, data) and len(kinds) == 1
+
+        self.datasets = [data, *(old for old in self.datasets if old is not data and not replaced(old))]
+        if any([self._hands.pop(key).edits for key in list(self._hands) if replaced(key[1])]):  # noqa: C419 (pop all)
+            self.notices.append("The new data replace your earlier data, and the edits that you made to those.")
+        self._bench = Bench()  # the old data's fits would only hold memory
+
+    def set_data_aside(self) -> None:
+        if self.state and self.state.private_data:
+            self.datasets = [data for data in self.datasets if data is not self.state.data]
+            self.notices = ["Your data are set aside. “Your data” brings back the last file that you chose."]
+            self.refresh_data()
 
     def refresh_data(self) -> None:
         """Shows the present preset on whichever data now suit it."""
@@ -133,3 +155,5 @@ class Session:
             drawn = (run, self.step, sum(len(trace.items) + trace.finished for trace in run.traces))
             if run.last_step >= 0 and drawn != self._drawn:
                 self.scene, self._drawn = run.scene(self.step), drawn
+            while self.waiting_saves and run.finished:
+                self.effects += filter(None, [self.waiting_saves.pop(0)()])

@@ -5,6 +5,7 @@ from pathlib import Path
 from string import Template
 
 from app.dashboard.html.page import SLOTS
+from app.data.limits import MOST_BYTES
 
 STYLES = ("base", "layout", "plots", "controls", "gallery", "modes")
 SCRIPTS = ("regions", "channel", "router", "input")
@@ -26,4 +27,4 @@ def scripts(host: str) -> str:
 def body(canvas: Callable[[int], str] = lambda _: "") -> str:
     slot = Template(static_file("slot.html"))
     slots = "".join(slot.substitute(slot=index, canvas=canvas(index)) for index in range(SLOTS))
-    return Template(static_file("body.html")).substitute(slots=slots)
+    return Template(static_file("body.html")).substitute(slots=slots, most_bytes=MOST_BYTES)

@@ -8,8 +8,12 @@ from bokeh.core.property.validation import validate
 from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 
+from app import fragments
 from app.dashboard.dashboard import Dashboard
+from app.data.dataset import Dataset
 from presets import Library, Preset
+
+PRIVACY = "Files never leave your browser."
 
 
 def picture_path(preset: Preset, slot: int) -> str:
@@ -19,7 +23,8 @@ def picture_path(preset: Preset, slot: int) -> str:
 class Worker:
     def __init__(self, library: Library, release: str) -> None:
         """`release` is the address of the site's files, relative to the page."""
-        self.dashboard = Dashboard(library, lambda preset: f"{release}{picture_path(preset, 0)}")
+        self.dashboard = Dashboard(library, lambda preset: f"{release}{picture_path(preset, 0)}", PRIVACY)
+        self._kept_data: Dataset | None = None
         self._document = Document()
         with self._document.models.freeze():
             for canvas in self.dashboard.canvases:
@@ -39,9 +44,21 @@ class Worker:
         serializer = Serializer(references=self._document.models.synced_references)
         reply["patch"] = {"events": serializer.encode(self._events)}
         self._events = []
+        reply["recovery"] = self._recovery()
         text = json.dumps(reply, default=lambda buffer: buffer.ref)
         return (
             text,
             [buffer.id for buffer in serializer.buffers],
             [buffer.to_bytes() for buffer in serializer.buffers],
         )
+
+    def _recovery(self) -> dict[str, str]:
+        """What the page keeps, to start another worker in this state. The data go only when they change."""
+        state = self.dashboard.session.state
+        if not (state and state.private_data):
+            self._kept_data = None
+            return {"edits": "", "data": ""}
+        recovery = {"edits": fragments.write(fragments.Contents(state.edits))}
+        if state.data is not self._kept_data:
+            self._kept_data, recovery["data"] = state.data, fragments.write(fragments.Contents(data=state.data))
+        return recovery

@@ -35,7 +35,10 @@ class Recipe:
     steps: int = 100
     rate: float = 0.1
     steepness: float = 2.0
+    height: float = 1.0
     tolerance: float = 1e-5
+    caution: float = 1e-2
+    """Levenberg-Marquardt's first damping. More of it gives a gentler start, which is easier to follow."""
 
     @classmethod
     def of(cls, s: Any, problem: Problem, network: Network | None = None, **more: Any) -> Self:
@@ -48,13 +51,13 @@ class Recipe:
         return Objective(self.network, self.output, sample.X, sample.T, self.alpha, self.beta)
 
     def start(self, sample: Sample) -> Array:
-        w = spread_weights(self.network, stream(self.seed, "weights"), *self.span, self.steepness)
+        w = spread_weights(self.network, stream(self.seed, "weights"), *self.span, self.steepness, self.height)
         return self.output.spread_over(self.network, w, sample.T) if isinstance(self.output, MixtureOutput) else w
 
     def method(self, N: int) -> tuple[str, dict[str, Any]]:
         """The name of the optimiser in `core.optimisers`, and its arguments after the start."""
         methods: dict[str, tuple[str, dict[str, Any]]] = {
-            "lm": ("levenberg_marquardt", {"tolerance": self.tolerance}),
+            "lm": ("levenberg_marquardt", {"tolerance": self.tolerance, "caution": self.caution}),
             "bfgs": ("bfgs", {}),
             "scg": ("scaled_conjugate_gradients", {}),
             "descent": ("gradient_descent", {"rate": self.rate / N}),

@@ -14,8 +14,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from app.axes import fraction, ticks
-from app.drawing import DASHES, OUTLINE, Dots, draw, legend
-from app.scene import Arrows, Dash, Field, Line, Mark, Plot, Points, Text
+from app.drawing import DASHES, OUTLINE, Dots, draw, legend, line_style
+from app.scene import Dash, Mark, Plot, Points, Text
 
 POINTS_PER_PIXEL = 0.75
 MARKERS = {"circle": ("o", 1.0), "triangle": ("^", 0.95), "square": ("s", 1.0), "diamond": ("d", 0.75)}
@@ -82,11 +82,9 @@ def _legend_key(mark: Mark) -> Artist:
     if isinstance(mark, Points):
         fill = "none" if mark.hollow else mark.colour
         return Line2D([], [], ls="", marker=MARKERS[mark.shape][0], ms=5, color=mark.colour, mfc=fill)
-    if isinstance(mark, Line) or (isinstance(mark, Field) and not mark.filled):
-        width = min(mark.width, 5)
-        return Line2D([], [], color=mark.colour, alpha=mark.alpha, lw=0.6 * width, ls=_line_style(mark.dash, width))
-    if isinstance(mark, Arrows):
-        return Line2D([], [], color=mark.colour, marker=">", ms=3)
+    if style := line_style(mark):
+        dash, width = style[0], min(style[1], 5)
+        return Line2D([], [], color=mark.colour, alpha=mark.alpha, lw=0.6 * width, ls=_line_style(dash, width))
     return Patch(color=mark.colour, alpha=max(mark.alpha, 0.3), lw=0)
 
 

@@ -38,9 +38,9 @@ def _json(page: Page) -> bytes:
 def page_files(library: Library) -> dict[str, bytes]:
     files, front = {}, gallery_page(library)
     for preset in library.presets:
-        state = State(preset)
+        state = State.of(preset)
         run, page = state.run(), preset_page(library, state)
-        scene = run.result()
+        scene = run.result(state.step)
         add_scene(page, state, run, scene, Hands())
         page.regions |= {f"picture{slot}": "" for slot in range(SLOTS)}
         for slot, plot in enumerate(scene.plots):

@@ -28,7 +28,7 @@ def runtime_files(library: Library) -> dict[str, bytes]:
         node = [packages.node_program("node"), str(Path(__file__).with_name("rehearse.mjs"))]
         packages.run([*node, pyodide, wheels, bytecode, work], "compile the app for the browser")
         large = {"python": pyodide / "pyodide.asm.wasm", "stdlib": work / "stdlib.zip"}
-        large |= {name: work / name for name in ("start", "extras", "rest") if (work / name).exists()}
+        large |= {name: work / name for name in ("start", "extras", "rest")}
         files = {f"{name}.bin": gzip.compress(path.read_bytes(), 6, mtime=0) for name, path in large.items()}
 
     def script(path: Path) -> bytes:

@@ -1,5 +1,7 @@
 """What the rehearsal does with the dashboard, to learn which modules a visitor's browser will need."""
 
+import base64
+import io
 import json
 
 from app.dashboard.worker import Worker
@@ -22,4 +24,21 @@ def visit_presets(worker: Worker) -> None:
 
 
 def use_extras(worker: Worker) -> None:
-    pass
+    from openpyxl import Workbook
+
+    rows: list[tuple[object, object]] = [("é", "t"), *((x, x * x) for x in range(9))]
+    workbook = Workbook()
+    for row in rows:
+        workbook.active.append(row)
+    workbook.save(xlsx := io.BytesIO())
+    text = "\n".join(f"{x};{t}" for x, t in rows)
+
+    for link in ("?demo=regression&present=1", "?demo=bayes&preset=evidence"):
+        _act(worker, "open", value=link)
+        for content in (xlsx.getvalue(), *map(text.encode, ("utf-8-sig", "utf-16", "cp1252"))):
+            _act(worker, "file", name="train", value=base64.b64encode(content).decode())
+            _act(worker, "use-data")
+        for kind in ("png", "svg", "data", "plotted", "weights", "notebook", "preset"):
+            _act(worker, "save", name=kind)
+        while worker.dashboard.session.busy:
+            worker.respond("[]")

@@ -1,7 +1,7 @@
 // The conversation with Python: one request at a time, with the newest value of each control.
 
 const CONTINUOUS = new Set(["set", "slide", "scrub", "dial", "drag", "hover"]);
-const channel = { post: null, painted: null, queue: [], inFlight: null, turn: 0, replay: [], uploads: {} };
+const channel = { post: null, painted: null, queue: [], inFlight: null, turn: 0, recovery: {} };
 
 const sameControl = (a, b) => a.do === b.do && (a.name ?? "") === (b.name ?? "");
 const isQueued = (control) => channel.queue.some((action) => sameControl(action, control));
@@ -10,7 +10,6 @@ function send(action) {
   const last = channel.queue.at(-1);
   if (last && CONTINUOUS.has(action.do) && sameControl(last, action)) channel.queue.pop();
   channel.queue.push(action);
-  if (action.do === "file") channel.uploads[action.name] = action;
   if (root.dataset.state === "ready" && action.do !== "hover") root.dataset.state = "busy";
   if (!channel.post) root.toggleAttribute("data-stand-in", true);
   flush();
@@ -24,17 +23,17 @@ function flush(evenIfEmpty = false) {
 
 /** `post` sends a list of actions; `painted` resolves once the plots show the last reply. */
 function connect(post, painted) {
-  const opening = channel.replay.length
-    ? [...Object.values(channel.uploads), ...channel.replay]
-    : [{ do: "open", value: location.href }];
-  Object.assign(channel, { post, painted, inFlight: null, queue: [...opening, ...channel.queue] });
+  // The address holds the whole state, but for a user's own data and their edits to them.
+  const { data, edits } = channel.recovery;
+  const link = data && location.hash ? `${location.href.split("#")[0]}#${edits}&${data}` : location.href;
+  Object.assign(channel, { post, painted, inFlight: null, queue: [{ do: "open", value: link }, ...channel.queue] });
   flush();
 }
 
 async function receive(reply, showPlots = () => {}) {
   const current = !channel.queue.some((action) => action.do === "open");
   channel.inFlight = null;
-  channel.replay = reply.replay;
+  Object.assign(channel.recovery, reply.recovery);
   showPage(reply);
   if (current && !reply.playing) followLink(reply.link);
   flush(reply.busy); // Python carries on while this thread paints

@@ -97,10 +97,11 @@ byId("dialog").addEventListener("cancel", () => send({ do: "close" }));
 function upload(file, name, label = file?.name) {
   if (!file) return;
   const reader = new FileReader();
-  reader.onload = () => send({ do: "file", name, value: reader.result.slice(reader.result.indexOf(",") + 1), label, size: file.size });
+  reader.onload = () => send({ do: "file", name, value: reader.result.split("base64,")[1] ?? "", label, size: file.size });
+  if (root.dataset.state === "ready") root.dataset.state = "busy";
   reader.onerror = () => send({ do: "file", name, label });
   // Python refuses a file that is too large by its size alone.
-  reader.readAsDataURL(file.size > Number(byId("page").dataset.mostBytes) ? new Blob(["-"]) : file);
+  reader.readAsDataURL(file.size > Number(byId("page").dataset.mostBytes) ? file.slice(0, 1) : file);
 }
 on("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 on("drop", (event) => {

@@ -32,7 +32,6 @@ function openAddress() {
   if (channel.post) return send({ do: "open", value: location.href });
   // Until Python is live, pictures stand in. It will open whichever address is showing then.
   channel.queue = [];
-  channel.replay = channel.replay.map((action) => (action.do === "open" ? { do: "open", value: location.href } : action));
   router.preview();
 }
 

@@ -1,11 +1,12 @@
 """The front page: every preset, under the chapter's sections."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from app.dashboard.html.lesson import reference
 from app.dashboard.html.markup import Html, join, rich, tag
 from app.links import preset_link
-from presets import Library, Preset
+from presets import LECTURE, Library, Preset
 
 INTRODUCTION = (
     "Chapter 5 of Bishop’s Pattern Recognition and Machine Learning, to play with. Every picture is "
@@ -27,17 +28,23 @@ def _card(preset: Preset) -> Html:
     return tag("a", picture, words, href=preset_link(preset), class_="card")
 
 
+def _section(title: str, presets: Sequence[Preset]) -> Html:
+    return tag("section", tag("h2", title), tag("div", map(_card, presets), class_="cards"))
+
+
 @lru_cache(maxsize=1)
 def gallery(library: Library) -> Html:
     sections = []
     figures: dict[str, Preset] = {}
+    built_in = [preset for preset in library.presets if preset.demo != LECTURE]
+    if lecture := library.demos.get(LECTURE):
+        sections.append(_section(lecture.title, lecture.presets))
     for section, title in library.sections.items():
-        presets = [preset for preset in library.presets if f"{preset.section}.".startswith(f"{section}.")]
+        presets = [preset for preset in built_in if f"{preset.section}.".startswith(f"{section}.")]
         presets.sort(key=lambda preset: preset.section)
         if presets:
-            cards = tag("div", map(_card, presets), class_="cards")
-            sections.append(tag("section", tag("h2", tag("span", section), title), cards))
-    for preset in reversed(library.presets):
+            sections.append(_section(join(tag("span", section), title), presets))
+    for preset in reversed(built_in):
         figures |= dict.fromkeys(preset.figures, preset)
     in_order = sorted(figures, key=lambda figure: [part.zfill(4) for part in figure.split(".")])
     links = [tag("a", figure, href=preset_link(figures[figure]), title=figures[figure].title) for figure in in_order]

@@ -45,8 +45,9 @@ def preset_page(library: Library, state: State) -> Page:
 def add_scene(page: Page, state: State, run: Run, scene: Scene, hands: Hands, playing: bool = False) -> None:
     regions, step = page.regions, run.step_at(state.step)
     regions["transport"] = controls.transport(run.unit, step, run.last_step, playing) if run.timeline else ""
+    changed = bool(state.overrides) or state.private_data or state.edits != State.of(state.preset).edits
     point_sets = [points.label for points in editable_points(scene.plots[0])]
-    regions["tools"] = controls.edit_tools(point_sets, hands, bool(state.edits or state.overrides))
+    regions["tools"] = controls.edit_tools(point_sets, hands, changed)
     regions["readouts"] = lesson.readouts(scene.readouts)
     regions["notes"] = rich(" ".join([*scene.notes, state.edits.summary()]).strip())
     regions["formula"] = tag("span", rich(scene.formula)) if scene.formula else ""

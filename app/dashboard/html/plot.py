@@ -10,8 +10,8 @@ import numpy as np
 
 from app.axes import fraction, ticks
 from app.dashboard.html.markup import Html, button, join, rich, tag
-from app.drawing import DASHES, legend
-from app.scene import Arrows, Axis, Field, Handle, Line, Mark, Plot, Points, Text, editable_points
+from app.drawing import DASHES, legend, line_style
+from app.scene import Axis, Handle, Line, Mark, Plot, Points, Text, editable_points
 from app.text import number, plain
 
 SHAPES = {
@@ -25,11 +25,9 @@ SHAPES = {
 def _key(mark: Mark) -> str:
     if isinstance(mark, Points):
         return f'{SHAPES[mark.shape]} stroke-width="1.5" fill-opacity="{0.15 if mark.hollow else 1}"/>'
-    if isinstance(mark, Line) or (isinstance(mark, Field) and not mark.filled):
-        dashes = " ".join(map(str, DASHES[mark.dash])) or "none"
-        return f'<path d="M1 6h20" stroke-width="{mark.width}" stroke-dasharray="{dashes}" opacity="{mark.alpha}"/>'
-    if isinstance(mark, Arrows):
-        return '<path d="M2 6h17l-5-3m5 3l-5 3" stroke-width="1.5" fill="none"/>'
+    if style := line_style(mark):
+        dashes = " ".join(map(str, DASHES[style[0]])) or "none"
+        return f'<path d="M1 6h20" stroke-width="{style[1]}" stroke-dasharray="{dashes}" opacity="{mark.alpha}"/>'
     return f'<path d="M3 1h16v10H3z" stroke="none" opacity="{min(1, mark.alpha + 0.1):.2f}"/>'
 
 

@@ -34,7 +34,7 @@ def run(s: Settings, bench: Bench) -> Run:
     network, exact = Network((2, s.hidden, 1)), s.hessian == "exact"
     recipe = Recipe(network, s.seed, problem.span, Logistic(), s.alpha, steps=s.cycles)
     cycles = bench.trace(evidence_cycles, problem.train, recipe, exact)
-    unregularised = bench.trace(train_each, problem.train, (replace(recipe, alpha=0.0, steps=30, tolerance=1e-2),))
+    unregularised = bench.trace(train_each, problem.train, (replace(recipe, alpha=0.0, steps=30, tolerance=1e-3),))
     x, y, X = problem.plane(40)
     optimal = classes.optimal_boundary(problem)
 

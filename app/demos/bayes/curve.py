@@ -10,7 +10,7 @@ from app.demos.problem import Problem
 from app.demos.run import Run, Trace
 from app.demos.sine import sine_problem
 from app.demos.training import Fitted, Recipe, train
-from app.scene import NETWORK, RIVAL, Axis, Band, Bars, Line, Mark, Plot, Readout, Scene
+from app.scene import NETWORK, RIVAL, Axis, Band, Bars, Line, Mark, Plot, Readout, Scene, Text
 from app.settings import Amount
 from app.text import counted
 from core.laplace import Posterior, laplace
@@ -106,8 +106,10 @@ def eigenvalue_plot(posterior: Posterior) -> Plot:
     i, strong = np.arange(1.0, len(eigenvalues) + 1), eigenvalues > alpha
     x = Axis("Direction $i$", 0, len(i) + 1, whole=True)
     marks = [
-        Bars(i[strong], eigenvalues[strong], colour=NETWORK, alpha=0.8, label="Set by the data"),
+        Bars(i[strong], eigenvalues[strong], colour=NETWORK, alpha=0.8),
         Bars(i[~strong], eigenvalues[~strong], alpha=0.55),
         Line([x.low, x.high], [alpha, alpha], "dashed", colour=RIVAL, label="$α$"),
+        Text(0.97 * x.high, 20 * alpha, "set by the data", "right", colour=NETWORK),
+        Text(0.97 * x.high, alpha / 20, "set by the prior", "right"),
     ]
-    return Plot("Eigenvalues against $α$", x, Axis("$λ_i$", 1e-6, max(1e6, 2 * eigenvalues[0]), log=True), marks)
+    return Plot("Eigenvalues", x, Axis("$λ_i$", 1e-6, max(1e6, 2 * eigenvalues[0]), log=True), marks)

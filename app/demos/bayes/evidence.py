@@ -51,13 +51,13 @@ def run(s: Settings, bench: Bench) -> Run:
         alphas, betas = path[:, : step + 1]
         marks: list[Mark] = [
             field,
-            Line(alphas, betas, colour=NETWORK, label="Path"),
+            Line(alphas, betas, colour=NETWORK),
             Points(alphas, betas, 5, colour=NETWORK),
             Points(alphas[-1:], betas[-1:], 10, front=True, colour=NETWORK),
         ]
         if not problem.own and s.noise:
             marks.append(Line([x.low, x.high], [s.noise**-2] * 2, "dotted", colour=TRUTH, label="True $β$"))
-        return Plot("Evidence near the last mode", x, y, marks)
+        return Plot("Evidence map", x, y, marks)
 
     def history(title: str, label: str, values: list[float], step: int) -> Plot:
         marks = plots.progress_marks(np.array(values), step, NETWORK)

@@ -21,7 +21,7 @@ NEEDS = CURVE
 class Settings(curve.CurveSettings):
     through = Choice(
         {"linearised": "Linearised", "network": "Full network"},
-        "Samples pass through",
+        "Pass through",
         "The linearisation (5.169), or the network itself.",
     )
     samples = Amount(15, (1, 50), "Samples", "Number of weight vectors drawn.")

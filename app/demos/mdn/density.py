@@ -15,7 +15,7 @@ from core import Array
 from core.mixture import Mixture, MixtureOutput
 from core.network import Network
 
-DENSITY_LEVELS = (0.03, 0.12, 0.3, 0.6, 1.0, 1.6, 2.5)
+DENSITY_LEVELS = (0.08, 0.25, 0.6, 1.0, 1.6, 2.5)
 """In the network's units, where the targets have unit variance."""
 
 

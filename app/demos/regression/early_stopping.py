@@ -36,7 +36,7 @@ def monitored(sample: Sample, validation: Sample, recipe: Recipe) -> Iterator[tu
 
 def run(s: Settings, bench: Bench) -> Run:
     problem = bench.problem(sine_problem(s.seed, s.points, s.noise, reach=1.9), s.seed)
-    recipe = Recipe.of(s, problem, steepness=3.0, tolerance=1e-4)
+    recipe = Recipe.of(s, problem, steepness=6.0, caution=30.0)
     fit = bench.trace(monitored, problem.train, problem.test, recipe)
     x_axis = Axis("Step", 0, s.steps, whole=True)
 

@@ -54,7 +54,7 @@ def unit_lines(problem: Problem, network: Network, w: Array, count: int = 161) -
 def run(s: Settings, bench: Bench) -> Run:
     problem = bench.problem(sine_problem(s.seed, s.points, s.noise, reach=2.8), s.seed)
     network = Network((1, s.hidden, 1), ACTIVATIONS[s.activation], s.skip)
-    recipe = Recipe.of(s, problem, network, steepness=3.0)
+    recipe = Recipe.of(s, problem, network, steepness=3.0, caution=1.0)
     fit = bench.trace(train, problem.train, recipe)
     picked = list(weights_of(network))[min(s.weight, network.size) - 1]
 

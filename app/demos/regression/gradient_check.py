@@ -25,7 +25,7 @@ TABULATED = (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-8)
 
 
 class Settings(controls.Seeded):
-    epsilon = Amount(1e-4, (1e-12, 0.3), "Step", "The step of the differences.", symbol="ε", log_from=1e-12)
+    epsilon = Amount(1e-4, (1e-12, 0.3), "Difference step", "The step of the differences.", symbol="ε", log_from=1e-12)
     weight = controls.picked_weight(2)
     hidden = controls.hidden_units(3, most=8)
     points = controls.point_count(6, most=500)

@@ -25,7 +25,11 @@ def run(s: Settings, bench: Bench) -> Run:
     problem = bench.problem(sine_problem(s.seed, s.points, s.noise, reach=1.9), s.seed)
 
     def recipe(M: int) -> Recipe:
-        return Recipe.of(s, problem, Network((1, M, 1)), steepness=min(max(2.0, 1.5 * M), 15.0), tolerance=1e-3)
+        # From small weights even a large network stays smooth for a long time, which is early stopping.
+        # So more units start with larger weights, and are free to wander between the points.
+        freedom = min(M / 10, 1) ** 2
+        start = {"steepness": max(2.0, 15 * freedom), "height": max(1.0, 20 * freedom)}
+        return Recipe.of(s, problem, Network((1, M, 1)), tolerance=0.05, **start)
 
     axis = Axis("$M$", 0.85, 33, log=True, ticks=tuple((M, str(M)) for M in (1, 3, 10, 30)))
     return sweep_run(

@@ -32,7 +32,7 @@ def shape_problem(s: Settings, shape: str) -> Problem:
     train_rows, test_rows = (
         curve_data(f, s.seed, N, s.noise, part, (-1, 1)) for N, part in [(s.points, "train"), (200, "test")]
     )
-    return synthetic((Variable("$x$", -1, 1, 0.02),), Variable("$t$", -1.2, 1.3), train_rows, test_rows, f)
+    return synthetic((Variable("$x$", -1, 1, 0.02),), Variable("$t$", -1.5, 1.7), train_rows, test_rows, f)
 
 
 def run(s: Settings, bench: Bench) -> Run:

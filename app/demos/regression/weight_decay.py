@@ -28,4 +28,4 @@ def run(s: Settings, bench: Bench) -> Run:
 
     recipes = {decay: recipe(decay) for decay in DECAYS}
     axis = Axis("$λ$", 5e-7, 20, log=True)
-    return sweep_run(bench, problem, recipe(s.decay), "decay", s.decay, recipes, axis, (1e-6, 3e-3, 1.0))
+    return sweep_run(bench, problem, recipe(s.decay), "decay", s.decay, recipes, axis, (1e-6, 1e-2, 1.0))

@@ -1,0 +1,32 @@
+"""The chapter's figures, from the presets' scenes."""
+
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from app.export.figure import save_figure
+from app.links import read_link
+from app.scene import Plot
+from presets import FOLDER, Library
+
+
+def chapter_figures() -> dict[str, list[dict[str, Any]]]:
+    return tomllib.loads((FOLDER / "figures.toml").read_text(encoding="utf-8"))
+
+
+def _panels(library: Library, link: str, plots: list[int], title: str = "") -> list[Plot]:
+    read = read_link(link, library)
+    assert read.state and not read.problems, read.problems
+    scene = read.state.run().result(read.state.step)
+    return [replace(plot := scene.plots[number - 1], title=title or plot.title) for number in plots]
+
+
+def write_figures(library: Library, out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    for number, sources in tqdm(chapter_figures().items(), desc="Figures", unit="figure"):
+        panels = [panel for source in sources for panel in _panels(library, **source)]
+        for suffix in ("pdf", "svg"):
+            save_figure(panels, out / f"fig{number.replace('.', '_')}.{suffix}")
