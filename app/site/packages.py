@@ -52,8 +52,8 @@ def _cached(name: str, pins: object, fill: Callable[[Path, Path], None]) -> Path
     return folder
 
 
-def npm_package(name: str) -> Path:
-    version, checksum = PINS["npm"][name]
+def npm_package(name: str, pins: Pins = PINS["npm"]) -> Path:
+    version, checksum = pins[name]
 
     def fill(scratch: Path, unpacked: Path) -> None:
         run(

@@ -23,15 +23,16 @@ def bfgs(f: Differentiable, w: Array, tolerance: float = 1e-9) -> Iterator[Step]
         if not slope < 0:
             return
         # Expect to gain about as much as last time; near the minimum this gives the full Newton step.
+        # Sizes are powers of two: if they followed the error smoothly they would amplify its rounding,
+        # and a run would soon differ from one machine to the next.
         size = min(1.0, LONGEST_STEP / math.sqrt(direction @ direction), -4 * last_gain / slope)
-        for _ in range(30):
+        size = 2.0 ** math.ceil(math.log2(size))
+        for _ in range(20):
             s = size * direction
             new_error, new_gradient = f(trial := w + s)
-            excess = new_error - error - size * slope
             if new_error < error + 1e-4 * size * slope:
                 break
-            parabola_minimum = -size * slope / (2 * excess) if 0 < excess < math.inf else 0.0
-            size *= min(0.5, max(0.1, parabola_minimum))
+            size /= 4
         else:
             return
 

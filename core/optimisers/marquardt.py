@@ -18,6 +18,7 @@ def levenberg_marquardt(
     """
     here, damping = objective.at(w), 0.0
     identity, progress = np.eye(len(w)), Progress(tolerance, patience=2)
+    negligible = 1e-16 * here.value  # a fit through every point would go on polishing rounding errors
     yield Step(w, here.value)
     while True:
         gradient, H = here.gradient(), here.gauss_newton()
@@ -33,9 +34,10 @@ def levenberg_marquardt(
             if damping > 1e10 * scale:
                 return
         predicted = 0.5 * float(change @ (damping * change - gradient))
-        agreement = min(1.0, (here.value - trial.value) / predicted)
-        damping *= max(1 / 3, 1 - (2 * agreement - 1) ** 3)
+        agreement = (here.value - trial.value) / predicted
+        # Fixed factors, unlike a smooth rule, do not pass the error's rounding on to the next step.
+        damping *= 1 / 3 if agreement > 0.75 else 2 if agreement < 0.25 else 1
         yield Step(trial.w, trial.value)
-        if progress.stalled(here.value, trial.value):
+        if progress.stalled(here.value, trial.value) or trial.value < negligible:
             return
         here = trial

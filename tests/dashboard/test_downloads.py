@@ -7,6 +7,7 @@ import nbformat
 import numpy as np
 import pytest
 
+from app.dashboard.typeset import typeset
 from app.lectures import with_lecture
 from app.links import preset_link, read_link
 from app.state import State
@@ -81,8 +82,6 @@ def test_saved_states_join_into_a_lecture(visit, tmp_path):
     for number, visitor in enumerate(visitors, start=1):
         state = read_link(f"demo=lecture&preset={number}", library).state
         assert state.run().result(state.step).numbers() == visitor.numbers
-
-    from app.dashboard.typeset import typeset
 
     student = visit("demo=lecture&preset=band", typeset(library))
     assert student.link == "?demo=lecture&preset=band"

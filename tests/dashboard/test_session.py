@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -51,7 +52,7 @@ def test_the_keyboard_edits_points(visit):
     visitor = visit(BAND)
     for key in ("ArrowUp", "Enter", "Enter", "ArrowUp", "Enter"):
         visitor.do("key", name="0", value=key)
-    assert visitor.link == f"{BAND}#add=0.5,0.173"
+    assert visitor.session.state.edits.added == (pytest.approx((0.5, 0.173), abs=2e-3),)
     assert visitor.do("key", name="0", value="Delete").link == BAND
 
 

@@ -40,7 +40,7 @@ def sweep_run(
     """`recipe` has `setting` at `value`, and `recipes` hold the rest. The `shown` ones are drawn small."""
     fit = bench.trace(train, problem.train, recipe)
     sweep = bench.trace(scored, problem.train, problem.test, tuple(recipes.values()))
-    y = Axis("RMS error", 0, 1.4 * problem.target.scale * float(problem.test.T.std()) if problem.test else 1)
+    y = Axis("RMS error", 0, 1.4 * problem.target.scale * (float(problem.train.T.std()) or 1))
 
     def small(at: float, results: Mapping[float, tuple[Array, Array]]) -> Plot:
         marks = [*plots.training_points(problem, editable=False, size=5), *plots.truth_line(problem)]

@@ -1,0 +1,154 @@
+"""The static site before Python is live, when things go wrong, and without a network."""
+
+import gzip
+import json
+import re
+import shutil
+import threading
+
+import pytest
+
+from app.links import preset_link
+from tests.browser.conftest import hosting
+from tests.browser.pages import check_matches_desktop, desktop_readouts, go, press, readouts, spot, wait_until
+from tests.dashboard.test_session import TABLE
+from tests.support import LIBRARY, every_preset
+
+BAND = "?demo=bayes&preset=band"
+BOXES = "[...document.querySelectorAll('.frame, .side, .bar, .results')].map((e) => JSON.stringify(e.getBoundingClientRect()))"
+PICTURE_SHOWS = "document.querySelector('#picture0 img')?.naturalWidth > 200"
+
+
+@every_preset
+def test_the_first_picture_fits_in_150_kb(built, preset):
+    (release,) = built.glob("notes/prml5/release-*")
+    page = (release / f"pages/{preset.demo}-{preset.name}.json").read_bytes()
+    pictures = re.findall(r"pictures/[\w-]+\.webp", json.dumps(json.loads(page)))
+    texts = [page, (release.parent / "index.html").read_bytes()]
+    files = [*(release / name for name in pictures), *release.glob("fonts/*")]
+    assert (
+        pictures and sum(len(gzip.compress(text)) for text in texts) + sum(f.stat().st_size for f in files) <= 150_000
+    )
+
+
+def test_the_whole_first_visit_fits_in_13_mb_and_carries_its_licences(open_page, site):
+    open_page(site.url + BAND)
+    paths = [site.folder / (path.split("?")[0].removeprefix("/notes/prml5/") or "index.html") for path in site.requests]
+    sizes = [
+        len(gzip.compress(p.read_bytes())) if p.suffix in (".html", ".js", ".json") else p.stat().st_size for p in paths
+    ]
+    assert 5e6 < sum(sizes) <= 13e6
+    licences = (site.folder / "licences.txt").read_text(encoding="utf-8")
+    assert all(name in licences for name in ("pyodide", "NumPy Developers", "Anaconda", "SIL OPEN FONT"))
+
+
+def test_pictures_stand_in_and_the_preset_on_screen_goes_live_without_a_jump(open_page, site):
+    site.faults["start.bin"] = arrival = threading.Event()
+    page = open_page(f"{site.url}?demo=regression&hidden=9", state="loading")
+    page.wait_for_function(PICTURE_SHOWS)
+    assert "preset’s picture" in page.evaluate("getComputedStyle(labels0, '::after').content")
+    page.wait_for_function("progress.value / progress.max > 0.3")
+    assert page.evaluate("progress.value < progress.max")
+
+    page.get_by_role("link", name="Bayesian networks").click()
+    page.get_by_role("link", name="Predictive band").click()
+    page.get_by_role("heading", name="Knowing what").wait_for()
+    page.wait_for_function(f"{PICTURE_SHOWS} && document.fonts.status === 'loaded'")
+    assert page.evaluate("getComputedStyle(labels0, '::after').content") == "none"
+    boxes = page.evaluate(BOXES)
+    arrival.set()
+    assert readouts(page) == desktop_readouts(BAND) and page.evaluate(BOXES) == boxes
+    assert not page.locator("#picture0").is_visible()
+
+
+def test_a_control_moved_while_loading_is_not_lost(open_page, site):
+    site.faults["start.bin"] = arrival = threading.Event()
+    page = open_page(site.url + BAND, state="loading")
+    page.get_by_label("Gap").fill("0.1")
+    arrival.set()
+    assert wait_until(page).url.endswith("gap=0.1")
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "cause"),
+    [
+        ("python.bin", "cut", "cut off"),
+        ("start.bin", "cut", "cut off"),
+        ("stdlib.bin", "404", "404"),
+        ("bokeh.js", "404", ""),
+        ("pyodide.asm.js", "404", ""),
+    ],
+)
+def test_a_failed_download_shows_its_cause_and_can_be_retried(open_page, site, name, fault, cause):
+    site.faults[name] = fault
+    page = open_page(f"{site.url}{BAND}&seed=4", state="failed", errors_expected=True)
+    assert name in page.inner_text("#loading") and cause in page.inner_text("#loading")
+    site.faults.clear()
+    assert readouts(press(page, "Retry")) == desktop_readouts(f"{BAND}&seed=4")
+
+
+def test_a_dead_worker_is_replaced_with_the_users_state(open_page, site):
+    page = press(open_page(site.url + BAND, errors_expected=True), "Your data")
+    page.get_by_label("Paste cells").fill(TABLE)
+    page.keyboard.press("Tab")
+    press(page, "Use these data").mouse.click(*spot(page, 0.5, 0.8))
+    page.get_by_label("Prior precision").press("ArrowRight")
+    before = readouts(page)
+    with page.expect_worker():
+        page.workers[0].evaluate("void setTimeout(() => { throw new Error('out of memory') })")
+    assert readouts(page) == before and before["points"] == 21
+    assert len(page.workers) == 1 and readouts(press(page, "New seed"))["points"] == 21
+
+
+def stored(page):
+    page.wait_for_function("navigator.serviceWorker.controller")
+    return page
+
+
+def test_after_one_visit_everything_works_offline(open_page, site):
+    page = stored(open_page(site.url + BAND, service_workers="allow"))
+    site.stop()
+    page.context.set_offline(True)
+    page.goto(f"{site.url}?demo=mdn&preset=4&seed=77&present=1")
+    check_matches_desktop(page)
+    assert page.locator("#qr svg").is_visible()
+    for preset in LIBRARY.presets:
+        assert readouts(go(page, preset_link(preset)))
+    press(go(page, BAND), "Your data").get_by_label("Paste cells").fill(TABLE)
+    page.keyboard.press("Tab")
+    assert readouts(press(page, "Use these data"))["points"] == 20
+
+
+def test_a_new_release_replaces_the_old_one_whole_and_never_in_use(open_page, built, tmp_path):
+    def update(page):
+        page.evaluate("""async () => {
+          const registration = await navigator.serviceWorker.getRegistration();
+          const next = (await registration.update()).installing;
+          while (next && !["activated", "redundant"].includes(next.state)) await new Promise((done) => setTimeout(done, 50));
+        }""")
+
+    def release_of_a_new_tab():
+        tab = page.context.new_page()
+        tab.goto(host.url + BAND)
+        check_matches_desktop(tab)
+        names = set(
+            re.findall(r"release-\w+", str(tab.evaluate("performance.getEntries().map((entry) => entry.name)")))
+        )
+        tab.close()
+        return names
+
+    with hosting(shutil.copytree(built, tmp_path / "host")) as host:
+        page = stored(open_page(host.url + BAND, service_workers="allow", errors_expected=True))
+        (old,) = host.folder.glob("release-*")
+        old.rename(host.folder / "release-new")
+        for path in (host.folder / "index.html", host.folder / "service-worker.js"):
+            path.write_text(path.read_text(encoding="utf-8").replace(old.name, "release-new"), encoding="utf-8")
+
+        host.faults["rest.bin"] = "404"
+        update(page)
+        assert release_of_a_new_tab() == {old.name}
+        host.faults.clear()
+        update(page)
+        assert release_of_a_new_tab() == {"release-new"}
+        # The page that was open all along can still fetch its own release's files.
+        assert press(page, "Your data").get_by_label("Choose a file").is_enabled()

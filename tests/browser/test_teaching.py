@@ -1,0 +1,162 @@
+"""Presenting, embedding, lectures, access for everyone, and Firefox."""
+
+import base64
+import json
+import subprocess
+import time
+from dataclasses import replace
+
+import pytest
+
+from app.lectures import with_lecture
+from app.links import preset_link
+from app.site.builder import build_site
+from app.site.packages import npm_package
+from build import firefox
+from tests.browser.conftest import hosting
+from tests.browser.pages import check_matches_desktop, desktop_readouts, go, overflow, press, readouts, wait_until
+from tests.dashboard.test_session import TABLE
+from tests.support import LIBRARY
+
+BAND = "?demo=bayes&preset=band"
+AXE = {"axe-core": ["4.14.1", "e6b0ce02b84d892e2e33e403485e7f3d6c29e2be6df65daf44d89ba564139745"]}
+WIDEST_LINE = "Math.max(...Bokeh.documents[0].roots()[0].renderers[3].data_source.data.width)"
+
+
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_clicker_steps_through_every_preset_in_presenter_mode(open_page, site, size):
+    page = open_page(site.url + preset_link(LIBRARY.presets[-1]), viewport={"width": size[0], "height": size[1]})
+    page.keyboard.press("p")
+    for index, preset in enumerate(LIBRARY.presets):
+        wait_until(page).keyboard.press(["PageDown", "ArrowRight"][index % 2])
+        assert wait_until(page).url == f"{site.url}{preset_link(preset)}&present=1"
+        assert overflow(page) == [0, 0], preset.key
+        assert page.locator("#slot0 .frame").bounding_box()["height"] > 0.2 * size[1], preset.key
+        assert page.get_attribute("#qr div", "data-link") == f"{site.url}{preset_link(preset)}"
+    assert page.evaluate("parseFloat(getComputedStyle(document.body).fontSize)") >= 18
+
+
+def test_presenting_thickens_lines_and_space_plays(open_page, site):
+    page = open_page(f"{site.url}{BAND}&present=1&theme=dark")
+    thick = page.evaluate(WIDEST_LINE)
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(23, 26, 33)"
+    page.keyboard.press("Space")
+    page.get_by_role("button", name="Pause").wait_for()
+    page.keyboard.press("Space")
+    page.keyboard.press("Escape")
+    assert "step=" in wait_until(page).url and "present" not in page.url
+    assert thick > 1.5 * page.evaluate(WIDEST_LINE)
+    assert "theme=light" in press(page, "Switch between light and dark").url
+
+
+def test_an_embedded_page_loads_python_only_when_clicked(open_page, site):
+    (site.folder.parent / "week.html").write_text(
+        f'<link rel="icon" href="data:,"><iframe src="prml5/{BAND}&embed=1" width="900" height="560"></iframe>'
+    )
+    page = open_page(site.url, state="loading")
+    page.goto(site.url.replace("prml5/", "week.html"))
+    site.requests.clear()
+    frame = page.frames[1]
+    frame.wait_for_function("document.querySelector('#picture0 img')?.naturalWidth > 200")
+    page.wait_for_timeout(500)
+    assert not [path for path in site.requests if path.endswith((".bin", ".js"))] and overflow(frame) == [0, 0]
+    frame.get_by_role("button", name="Click to interact").click()
+    assert readouts(frame) == desktop_readouts(BAND) and overflow(frame) == [0, 0]
+
+
+def test_a_lecture_is_built_in_its_own_order_with_links_to_the_notes(open_page, tmp_path):
+    (tmp_path / "week.toml").write_text(
+        'title = "Week <9>"\n[[preset]]\nbase = "bayes/band"\ncaption = "Mind <b>this</b> $x^2$."\nsettings = { gap = 0.2 }\n'
+        'fragment = "add=0.5,1"\n[[preset]]\nbase = "regression/three-units"\n'
+    )
+    few = {name: replace(demo, presets=demo.presets[:3]) for name, demo in list(LIBRARY.demos.items())[:3]}
+    library = with_lecture(replace(LIBRARY, demos=few, notes_url="../five.html#s{section}"), tmp_path / "week.toml")
+    build_site(library, tmp_path / "notes" / "prml5")
+    with hosting(tmp_path) as host:
+        page = open_page(host.url)
+        page.get_by_role("link", name="Week <9>").click()
+        assert readouts(page) == desktop_readouts(f"{BAND}&gap=0.2#add=0.5,1")
+        assert page.inner_text(".words p") == "Mind <b>this</b> x2."
+        assert page.get_attribute("a.reference", "href") == "../five.html#s5.7.1"
+        page.get_by_role("link", name="Next preset").click()
+        assert wait_until(page).url.endswith("demo=lecture&preset=three-units")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(open_page, site, scheme):
+    def check(name):
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        serious = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
+        assert not serious, name
+
+    page = open_page(site.url, color_scheme=scheme)
+    page.add_script_tag(path=npm_package("axe-core", AXE) / "axe.min.js")
+    check("gallery")
+    for preset in LIBRARY.presets:
+        go(page, preset_link(preset)).locator(".more").evaluate("details => details.open = true")
+        check(preset.key)
+    press(go(page, f"{BAND}&hidden=0"), "Export")
+    check("export")
+    press(press(page, "Close"), "Your data").get_by_label("Paste cells").fill(TABLE)
+    page.keyboard.press("Tab")
+    wait_until(page)
+    check("data")
+
+
+def test_the_keyboard_reaches_everything_with_visible_focus(open_page, site):
+    page = open_page(site.url + BAND, reduced_motion="reduce")
+    operable = page.locator(":is(a, button, input, select, summary, [tabindex]):visible:not(:disabled)").count()
+    for _ in range(operable):
+        page.keyboard.press("Tab")
+        assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
+        page.evaluate("(window.reached ??= new Set()).add(document.activeElement)")
+    assert page.evaluate("reached.size") == operable > 25
+
+    page.get_by_role("application").focus()
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    assert readouts(page)["points"] == 31 and page.evaluate("document.getAnimations().length") == 0
+    assert "Data: 31 points" in page.locator("#labels0").get_by_role("img").get_attribute("aria-label")
+    check_matches_desktop(page)
+
+
+DRIVER = """<iframe src="prml5/" width="1366" height="768"></iframe><script type="module">
+const frame = document.querySelector("iframe"), root = () => frame.contentDocument.documentElement, results = {};
+const settled = async () => { while (!/ready|failed/.test(root()?.dataset.state)) await new Promise((done) => setTimeout(done, 50)) };
+await settled();
+for (const link of LINKS) {
+  frame.contentWindow.history.pushState(null, "", link);
+  frame.contentWindow.dispatchEvent(new PopStateEvent("popstate"));
+  await settled();
+  const found = [...root().querySelectorAll("[data-readout]")].map(({dataset}) => [dataset.readout, Number(dataset.value)]);
+  results[link] = root().dataset.state === "ready" ? Object.fromEntries(found) : root().querySelector("#loading").innerText;
+}
+fetch(`results?${btoa(JSON.stringify(results))}`);
+</script>"""
+OFFLINE_PROFILE = {
+    "network.dns.disabled": True,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "app.normandy.enabled": False,
+}
+
+
+def test_firefox_gives_the_same_readouts(site, tmp_path):
+    """A page drives the site in a frame and reports back, so Firefox needs no driver."""
+    assert firefox(), "Firefox is not on PATH"
+    links = [preset_link(preset) for preset in LIBRARY.presets]
+    (site.folder.parent / "driver.html").write_text(DRIVER.replace("LINKS", json.dumps(links)))
+    preferences = [f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in OFFLINE_PROFILE.items()]
+    (tmp_path / "user.js").write_text("".join(preferences))
+    command = [firefox(), "--headless", "--no-remote", "--profile", tmp_path, site.url.replace("prml5/", "driver.html")]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        for _ in range(600):
+            if reports := [path for path in site.requests if "/results?" in path]:
+                break
+            time.sleep(0.5)
+        process.terminate()
+    assert reports, "Firefox never finished"
+    assert json.loads(base64.b64decode(reports[0].partition("?")[2])) == {
+        link: desktop_readouts(link) for link in links
+    }
