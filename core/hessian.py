@@ -1,11 +1,14 @@
 """Second derivatives of the data error by the weights (section 5.4).
 
-Each function takes a forward sweep, and from the output model its δ (N, K) or curvature M (N, K, K).
+The analytic ones take a forward sweep, and from the output model its δ (N, K) or curvature M (N, K, K).
 """
+
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from core import Array
+from core.differences import central_differences
 from core.network import Network, Sweep
 
 
@@ -56,3 +59,49 @@ def hessian_times(network: Network, sweep: Sweep, delta: Array, M: Array, v: Arr
             R_sum = directions[depth][:, 1:].T @ deltas[depth] + back @ R_delta
             R_delta = h.bend(z) * R_a[depth - 1] * (back @ deltas[depth]) + h.slope(z) * R_sum  # (5.107)
     return np.concatenate([block.ravel() for block in blocks])
+
+
+def diagonal_hessian(network: Network, sweep: Sweep, delta: Array, M: Array) -> Array:
+    """The diagonal (W,) in O(W) operations a pattern, by (5.79) and the approximate recursion (5.81)."""
+    h, deltas = network.activation, network.deltas(sweep, delta)
+    second = M.diagonal(axis1=1, axis2=2).T  # ∂²E_n/∂a² for each unit of a layer, (units, N)
+    blocks = [second @ (sweep.z[0][1:] ** 2).T] if network.skip else []
+    for depth in reversed(range(len(deltas))):
+        blocks.insert(0, second @ (sweep.z[depth] ** 2).T)  # (5.79)
+        if depth:
+            z, back = sweep.z[depth][1:], sweep.layers[depth][:, 1:].T
+            second = h.slope(z) ** 2 * (back**2 @ second) + h.bend(z) * (back @ deltas[depth])  # (5.81)
+    return np.concatenate([block.ravel() for block in blocks])
+
+
+def hessian_from_errors(errors: Callable[[Array], Array], w: Array, epsilon: float = 1e-4) -> Array:
+    """(5.90): four errors for each pair of weights. `errors` maps a stack of weights (S, W) to (S,)."""
+    rows, columns = np.triu_indices(len(w))
+    steps = epsilon * np.eye(len(w))
+    both, opposed = steps[rows] + steps[columns], steps[rows] - steps[columns]
+    mixed = errors(w + both) - errors(w + opposed) - errors(w - opposed) + errors(w - both)
+    H = np.empty((len(w), len(w)))
+    H[rows, columns] = H[columns, rows] = mixed / (4 * epsilon**2)
+    return H
+
+
+def hessian_from_gradients(gradient: Callable[[Array], Array], w: Array, epsilon: float = 1e-5) -> Array:
+    """(5.91): two gradients for each weight. Averaging the two estimates of an element makes it symmetric."""
+    H = central_differences(gradient, w, epsilon)
+    return (H + H.T) / 2
+
+
+def sequential_inverses(network: Network, sweep: Sweep, M: Array, alpha: float) -> Iterator[Array]:
+    """(αI + outer product)⁻¹, (W, W), over the first L = 0, ..., N patterns: (5.89), K times a pattern.
+
+    Each M_n is split along its eigenvectors, which turns B_nᵀ M_n B_n into K terms of rank one.
+    """
+    scales, directions = np.linalg.eigh(M)
+    terms = directions.mT @ network.activation_gradients(sweep)
+    inverse = np.eye(network.size) / alpha
+    yield inverse
+    for pattern_scales, pattern_terms in zip(scales, terms, strict=True):
+        for scale, b in zip(pattern_scales, pattern_terms, strict=True):
+            u = inverse @ b
+            inverse = inverse - u[:, None] * u * (scale / (1 + scale * (b @ u)))
+        yield inverse

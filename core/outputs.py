@@ -1,5 +1,6 @@
 """Output models: what the output activations `a` (N, K) mean, and the error that goes with it."""
 
+import math
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -64,6 +65,92 @@ class Softmax:
     def curvature(self, a: Array, T: Array) -> Array:
         y = self.predict(a)
         return y[:, :, None] * (np.eye(a.shape[1]) - y[:, None, :])
+
+
+@dataclass(frozen=True)
+class NoisyLabels:
+    """Sigmoid outputs whose recorded labels are wrong with probability `epsilon` (exercise 5.4).
+
+    No pattern costs more than -ln ε. The link is not canonical: δ is not y - t, and M can be negative.
+    """
+
+    epsilon: float
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.epsilon <= 0.5:
+            raise ValueError(f"the probability of a wrong label must be from 0 to 0.5, not {self.epsilon}")
+
+    def predict(self, a: Array) -> Array:
+        """The probability that the true label is 1."""
+        return sigmoid(a)
+
+    def _log_odds(self, T: Array) -> Array:
+        """What each recorded label, 0 or 1, adds to the log odds of the true one."""
+        return (2 * T - 1) * (math.log(1 / self.epsilon - 1) if self.epsilon else math.inf)
+
+    def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:
+        if not self.epsilon:
+            return Logistic().error_and_delta(a, T)
+        recorded = self.epsilon + (1 - 2 * self.epsilon) * sigmoid((2 * T - 1) * a)
+        # The target in y - t gives way to the posterior probability that the true label is 1.
+        return -float(np.log(recorded).sum()), sigmoid(a) - sigmoid(a + self._log_odds(T))
+
+    def curvature(self, a: Array, T: Array) -> Array:
+        return Logistic().curvature(a, T) - Logistic().curvature(a + self._log_odds(T), T)
+
+
+@dataclass(frozen=True)
+class SignedTargets:
+    """Outputs y = tanh(a/2) for targets of ±1 (exercise 5.9): (5.21) with (1 + y)/2 and (1 + t)/2."""
+
+    def predict(self, a: Array) -> Array:
+        return np.tanh(a / 2)
+
+    def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:
+        return Logistic().error_and_delta(a, (1 + T) / 2)
+
+    def curvature(self, a: Array, T: Array) -> Array:
+        return Logistic().curvature(a, (1 + T) / 2)
+
+
+@dataclass(frozen=True, eq=False)
+class CorrelatedNoise:
+    """Linear outputs whose Gaussian noise has a known `covariance` Σ, (K, K): (5.192)."""
+
+    covariance: Array
+
+    def __post_init__(self) -> None:
+        if not np.allclose(self.covariance, self.covariance.T) or np.linalg.eigvalsh(self.covariance)[0] <= 0:
+            raise ValueError("the covariance must be symmetric and positive definite")
+
+    def predict(self, a: Array) -> Array:
+        return a
+
+    def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:
+        delta = np.linalg.solve(self.covariance, (a - T).T).T
+        return 0.5 * float(np.vdot(delta, a - T)), delta
+
+    def curvature(self, a: Array, T: Array) -> Array:
+        return np.broadcast_to(np.linalg.inv(self.covariance), (*a.shape, a.shape[1]))
+
+
+@dataclass(frozen=True)
+class UnknownCovariance:
+    """(5.192) with Σ at its maximum-likelihood value, which leaves the error (N/2) ln|Σ| (exercise 5.3).
+
+    Σ couples the patterns, so this suits batch methods only, and needs N ≥ K.
+    """
+
+    def predict(self, a: Array) -> Array:
+        return a
+
+    def covariance(self, a: Array, T: Array) -> Array:
+        return (a - T).T @ (a - T) / len(a)
+
+    def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:
+        covariance = self.covariance(a, T)
+        delta = CorrelatedNoise(covariance).error_and_delta(a, T)[1]
+        return 0.5 * len(a) * float(np.linalg.slogdet(covariance)[1]), delta
 
 
 def rms(Y: Array, T: Array) -> Array:

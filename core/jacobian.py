@@ -1,0 +1,38 @@
+"""The Jacobian J_ki = ∂y_k/∂x_i of (5.70) at each of N inputs, (N, K, D), in three ways.
+
+`slopes` (N, K, K) holds ∂y_k/∂a_l, as in (5.75) and (5.76). For a canonical link δ = y - t,
+so these are the output model's curvature.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core import Array
+from core.differences import central_differences
+from core.network import Network, with_bias
+
+
+def backward_jacobian(network: Network, w: Array, X: Array, slopes: Array) -> Array:
+    """One backward sweep (5.74) for each output."""
+    sweep, rows = network.sweep(w, with_bias(X)), []
+    for at_outputs in slopes.transpose(1, 0, 2):
+        row = network.deltas(sweep, at_outputs)[0].T @ sweep.layers[0][:, 1:]  # (5.73)
+        rows.append(row + at_outputs @ network.skip_weights(w) if network.skip else row)
+    return np.stack(rows, axis=1)
+
+
+def forward_jacobian(network: Network, w: Array, X: Array, slopes: Array) -> Array:
+    """One forward sweep of the ∂a_j/∂x_i for each input (exercise 5.15)."""
+    sweep, columns = network.sweep(w, with_bias(X)), []
+    for i in range(X.shape[1]):
+        change = sweep.layers[0][:, 1 + i, None] * np.ones(len(X))
+        for layer, z in zip(sweep.layers[1:], sweep.z[1:], strict=True):
+            change = layer[:, 1:] @ (network.activation.slope(z[1:]) * change)
+        columns.append(change + network.skip_weights(w)[:, i, None] if network.skip else change)
+    return slopes @ np.array(columns).T
+
+
+def numerical_jacobian(outputs: Callable[[Array], Array], X: Array, epsilon: float = 1e-5) -> Array:
+    """(5.77): two forward propagations for each input. `outputs` maps X (N, D) to Y (N, K)."""
+    return central_differences(lambda shift: outputs(X + shift), np.zeros(X.shape[1]), epsilon).transpose(1, 2, 0)
