@@ -127,7 +127,7 @@ class CorrelatedNoise:
         return a
 
     def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:
-        delta = np.linalg.solve(self.covariance, (a - T).T).T
+        delta = (a - T) @ np.linalg.inv(self.covariance)
         return 0.5 * float(np.vdot(delta, a - T)), delta
 
     def curvature(self, a: Array, T: Array) -> Array:

@@ -1,0 +1,93 @@
+"""Universal approximation by construction: one steep unit for each step of a staircase."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from app.demos import controls, plots
+from app.demos.bench import Bench
+from app.demos.run import Run
+from app.scene import NETWORK, TRUTH, Axis, Line, Mark, Plot, Points, Readout, Scene, part_colour
+from app.settings import Amount, Choice
+from core import Array
+from core.datasets import SHAPES, Curve, sine
+from core.staircase import random_curve, staircase, staircase_network
+
+NEEDS = None
+UNIT_COUNTS = (1, 2, 3, 5, 10, 20, 50, 100)
+GRID = np.linspace(0, 1, 800)
+FUNCTIONS = {"random": "Random", "sine": "sin 2πx", "abs": "A V shape", "step": "A jump"}
+
+
+class Settings(controls.Seeded):
+    hidden = Amount(10, (1, 100), "Hidden units", "One unit for each step.", symbol="M", log_from=1)
+    steepness = Amount(200.0, (2, 2000), "Steepness", "The first-layer weight of every unit.", symbol="s", log_from=2)
+    function = Choice(FUNCTIONS, "Function", "What to approximate. The seed chooses the random curve.")
+
+
+def target(name: str, seed: int) -> Curve:
+    if name in ("abs", "step"):
+        return lambda x: 2 * SHAPES[name](2 * x - 1) - 1
+    return sine if name == "sine" else random_curve(seed)
+
+
+def partial_sums(name: str, seed: int, units: int, steepness: float) -> Iterator[Array]:
+    """The network function over `GRID`, from the output bias alone and then with each further unit."""
+    network, w = staircase_network(target(name, seed), units, steepness)
+    total = np.full(len(GRID), network.layers(w)[1][0, 0])
+    yield total
+    for term in network.contributions(w, GRID[:, None]):
+        yield (total := total + term)
+
+
+def largest_errors(name: str, seed: int, steepness: float) -> Iterator[Array]:
+    """Those of the network and of the sharp staircase, for each of `UNIT_COUNTS`."""
+    f = target(name, seed)
+    for units in UNIT_COUNTS:
+        network, w = staircase_network(f, units, steepness)
+        estimates = np.array([network.forward(w, GRID[:, None])[:, 0], staircase(f, units, GRID)])
+        yield np.abs(estimates - f(GRID)).max(axis=1)
+
+
+def error_plot(errors: Array, units: int, error: float) -> Plot:
+    counts = UNIT_COUNTS[: len(errors)]
+    marks = [
+        Line(counts, errors[:, 1], "dashed", 1.5, label="Staircase"),
+        Line(counts, errors[:, 0], colour=NETWORK, label="Network"),
+        Points([units], [error], 9, front=True, colour=NETWORK),
+    ]
+    return Plot("Largest error", Axis("$M$", 0.9, 110, log=True), Axis("$|y − f|$", 0.01, 3, log=True), marks)
+
+
+def run(s: Settings, bench: Bench) -> Run:
+    f = target(s.function, s.seed)
+    sums = bench.trace(partial_sums, s.function, s.seed, s.hidden, s.steepness)
+    sweep = bench.trace(largest_errors, s.function, s.seed, s.steepness)
+    truth, stairs, x = f(GRID), staircase(f, s.hidden, GRID), Axis("$x$", -0.02, 1.02)
+    knots = np.linspace(0, 1, s.hidden + 1)
+    tallest = 1.15 * float(np.abs(np.diff(f(knots))).max()) + 0.01
+
+    def draw(step: int) -> Scene:
+        y, terms = sums.items[step], np.diff(np.array(sums.items[: step + 1])[:, ::4], axis=0)
+        error = float(np.abs(y - truth).max())
+        marks: list[Mark] = [
+            Line(GRID, truth, "dotted", 2.5, colour=TRUTH, label="Function $f$"),
+            Line(GRID, stairs, "dashed", 1.3, label="Staircase"),
+            Line(GRID, y, width=3, colour=NETWORK, label="Network"),
+            Points(knots, f(knots), plots.point_size(10 * s.hidden), front=True, colour=TRUTH),
+        ]
+        units = [Line(GRID[::4], terms[j::8], width=1.6, colour=part_colour(j)) for j in range(min(step, 8))]
+        return Scene(
+            [
+                Plot("A staircase of logistic units", x, Axis("$y$", -1.15, 1.15), marks),
+                Plot("Each unit adds one step", x, Axis("$w_j z_j$", -tallest, tallest), units),
+                error_plot(np.reshape(sweep.items, (-1, 2)), s.hidden, error),
+            ],
+            [
+                Readout("units", "Units in place", step),
+                Readout("max_error", "Largest error", error),
+                Readout("staircase_error", "With sharp steps", float(np.abs(stairs - truth).max())),
+            ],
+        )
+
+    return Run(draw, sums, [sweep], unit="Unit", pace=3)
