@@ -56,7 +56,7 @@ def test_the_walk_is_one_click_away_and_goes_through_the_algorithm_in_order():
         state = click(state, "Next ›")
     assert equations == ["5.48"] * 4 + ["5.54"] + ["5.56"] * 3 + ["5.53"] * 4 + ["5.57"]
     assert state.run().result(state.step).numbers()["steps"] == 1
-    later = click(state, "4 Derivatives")
+    later = click(state, "4 δ × z")
     assert later.step == state.step and later.run().result(later.step).formula.startswith("(5.53)")
 
 

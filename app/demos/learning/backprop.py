@@ -113,7 +113,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 return {"step": stages.index(wanted)}
             return {"phase": wanted.phase, "unit": units.index(wanted.unit) + 1, "step": step}
 
-        x = Axis("", -0.13 * depth, 1.19 * depth)
+        x = Axis("", -0.09 * depth, 1.15 * depth)
         width = (x.high - x.low) / len(PHASES)
         onward = ("Next ›", {"step": step + 1}) if step < len(stages) else ("↺ Walk through", {"step": 0})
         buttons = [
@@ -121,7 +121,7 @@ def run(s: Settings, bench: Bench) -> Run:
             for k, (phase, name) in enumerate(PHASES.items())
             for visits in [in_phase[phase]]
         ]
-        buttons.append(button(x.high - 0.55 * width, 0.03, (1.05 * width, 0.1), *onward, on=True))
+        buttons.append(button(x.high - 0.68 * width, 0.03, (1.32 * width, 0.1), *onward, on=True))
         marks = walk_diagram.walk_marks(working, stage, changes) + [mark for drawn, _ in buttons for mark in drawn]
         handles = [handle for _, spots in buttons for handle in spots] + [
             Handle(*place(network, *other.unit), "Unit {1} of layer {0}".format(*other.unit), changes=show(other))

@@ -18,7 +18,7 @@ STYLES: dict[str, tuple[str, str, Dash]] = {
     "gradients": ("(5.91)", part_colour(4), "dashed"),
     "product": ("$Hv$", part_colour(3), "solid"),
 }
-LINEAR_BELOW = 1e-3
+LINEAR_BELOW = 1e-4
 """The spectrum's axis is logarithmic on both sides of zero, and linear within this distance of it."""
 Tile = tuple[str, str, Array, str]
 """A heading, its colour, a matrix scaled to ±1, and a line to go underneath."""
@@ -83,12 +83,13 @@ def spectrum_plot(spectra: dict[str, Array]) -> Plot:
     for name, eigenvalues in spectra.items():
         (label, colour, dash), height = STYLES[name], np.arcsinh(eigenvalues / LINEAR_BELOW)
         if name in ("errors", "gradients"):
-            marks.append(Points(index, height, 9 if name == "errors" else 4, hollow=True, colour=colour))
+            legend = "Differences" if name == "errors" else ""
+            marks.append(Points(index, height, 9 if name == "errors" else 4, hollow=True, colour=colour, label=legend))
         else:
             marks.append(Line(index, height, dash, colour=colour, label=label))
     ticks = tuple((float(np.arcsinh(value / LINEAR_BELOW)), number(value)) for value in (-1, 0, 0.1, 100))
     x = Axis("Largest first", 0.5, len(index) + 0.5, whole=True)
-    return Plot("Eigenvalues", x, Axis("$λ$", -11, 15, ticks=ticks), marks)
+    return Plot("Spectra", x, Axis("$λ$", -13.5, 17.5, ticks=ticks), marks)
 
 
 def error_plot(moments: Sequence[Moment], step: int) -> Plot:

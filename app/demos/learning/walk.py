@@ -15,8 +15,8 @@ from core.objective import Objective
 PHASES = {
     "forward": "1 Forward",
     "error": "2 Output δ",
-    "backward": "3 Backward",
-    "derivatives": "4 Derivatives",
+    "backward": "3 Back",
+    "derivatives": "4 δ × z",
     "update": "5 Update",
 }
 

@@ -62,5 +62,5 @@ def walk_marks(working: Working, stage: Stage, changes: list[Array]) -> list[Mar
         ]
         if Stage("error", unit) in done or Stage("backward", unit) in done:
             marks.append(Text(x, y - CLEARANCE, f"$δ$ = {small(working.delta(unit))}", boxed=True, colour=NETWORK))
-    marks += [Text(-0.085 * depth, place(network, 0, i)[1], f"$x_{i}$") for i in (1, 2)]
-    return [*marks, Text(1.07 * depth, 0.5, f"$t$ = {working.target:.0f}", "left")]
+    marks += [Text(0, place(network, 0, i)[1] + CLEARANCE, f"$x_{i}$") for i in (1, 2)]
+    return [*marks, Text(depth, 0.5 + 1.7 * CLEARANCE, f"target $t$ = {working.target:.0f}")]
