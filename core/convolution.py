@@ -1,0 +1,128 @@
+"""A convolutional layer, a subsampling layer and a fully connected output layer (section 5.5.6)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from core import Array, Indices
+from core.outputs import Softmax
+
+
+class Maps(NamedTuple):
+    """What one forward propagation of N images leaves behind, for F feature maps."""
+
+    patches: Array
+    """Each unit's receptive field, (k², units in a map × N)."""
+    features: Array
+    """The convolutional layer, (F, rows, columns, N)."""
+    means: Array
+    """Its block averages, (F, blocks, N)."""
+    pooled: Array
+    """The subsampling layer, (F, blocks, N)."""
+    a: Array
+    """Output activations, (N, K)."""
+
+
+@dataclass(frozen=True)
+class ConvolutionalNetwork:
+    """The shape of a network of tanh units for square images. It holds no weights.
+
+    A flat weight vector lists the kernels, then the subsampling units, then the output layer,
+    row by row with the bias first in each row.
+    """
+
+    side: int
+    kernel: int
+    maps: int
+    block: int
+    classes: int
+
+    def __post_init__(self) -> None:
+        if self.map_side < 1 or self.map_side % self.block:
+            raise ValueError(f"blocks of {self.block} do not tile a feature map of side {self.map_side}")
+
+    @property
+    def map_side(self) -> int:
+        return self.side - self.kernel + 1
+
+    @property
+    def pooled_side(self) -> int:
+        return self.map_side // self.block
+
+    @cached_property
+    def _shapes(self) -> list[tuple[int, int]]:
+        return [(self.maps, self.kernel**2 + 1), (self.maps, 2), (self.classes, self.maps * self.pooled_side**2 + 1)]
+
+    @property
+    def size(self) -> int:
+        """The number of independent parameters."""
+        return sum(rows * columns for rows, columns in self._shapes)
+
+    @cached_property
+    def _fields(self) -> Indices:
+        """The pixel at each place in each unit's receptive field, (k², units in a map)."""
+        pixels = np.arange(self.side**2).reshape(self.side, self.side)
+        return pixels[: self.kernel, : self.kernel].reshape(-1, 1) + pixels[: self.map_side, : self.map_side].ravel()
+
+    @cached_property
+    def _block_of(self) -> Indices:
+        """The block that each unit of a map belongs to."""
+        along = np.arange(self.map_side) // self.block
+        return (along[:, None] * self.pooled_side + along).ravel()
+
+    def layers(self, w: Array) -> list[Array]:
+        """Views of `w`: kernels (F, 1 + k²), subsampling (F, 2) and outputs (K, 1 + F × blocks)."""
+        layers, start = [], 0
+        for rows, columns in self._shapes:
+            layers.append(w[start : (start := start + rows * columns)].reshape(rows, columns))
+        return layers
+
+    def kernels(self, w: Array) -> Array:
+        """(F, k, k), without their biases."""
+        return self.layers(w)[0][:, 1:].reshape(self.maps, self.kernel, self.kernel)
+
+    def start(self, rng: np.random.Generator) -> Array:
+        """Random weights, with biases that keep the feature units off on blank paper.
+
+        A unit near the middle of its range is almost linear, and averaging would then only blur the image.
+        """
+        w = rng.standard_normal(self.size)
+        kernels, subsampling, outputs = self.layers(w)
+        kernels[:, 1:] -= kernels[:, 1:].mean(axis=1, keepdims=True)
+        kernels[:, 1:] *= 2.5 / self.kernel
+        kernels[:, 0] = -1
+        subsampling[:] = 1.2, 2
+        outputs *= 0.3 / np.sqrt(outputs.shape[1])
+        return w
+
+    def sweep(self, w: Array, X: Array) -> Maps:
+        """Forward propagation of images `X` (N, side²)."""
+        kernels, subsampling, outputs = self.layers(w)
+        N, F, n, p = len(X), self.maps, self.pooled_side, self.block
+        patches = np.ascontiguousarray(X.T)[self._fields].reshape(self.kernel**2, -1)
+        features = np.tanh(kernels[:, 1:] @ patches + kernels[:, :1]).reshape(F, n * p, n * p, N)
+        means = features.reshape(F * n, p, -1).sum(axis=1).reshape(-1, p, N).sum(axis=1).reshape(F, -1, N) / p**2
+        pooled = np.tanh(subsampling[:, 1:, None] * means + subsampling[:, :1, None])
+        return Maps(patches, features, means, pooled, (outputs[:, 1:] @ pooled.reshape(-1, N) + outputs[:, :1]).T)
+
+    def forward(self, w: Array, X: Array) -> Array:
+        """Output activations (N, K)."""
+        return self.sweep(w, X).a
+
+    def error_and_gradient(self, X: Array, T: Array, w: Array) -> tuple[float, Array]:
+        """The cross-entropy (5.24) and its gradient (W,). A shared weight sums (5.53) over all its links."""
+        maps, (_, subsampling, outputs) = self.sweep(w, X), self.layers(w)
+        error, delta_output = Softmax().error_and_delta(maps.a, T)
+        delta_pooled = (1 - maps.pooled**2) * (delta_output @ outputs[:, 1:]).T.reshape(maps.pooled.shape)  # (5.56)
+        back = (delta_pooled * subsampling[:, 1:, None] / self.block**2)[:, self._block_of]
+        delta_feature = (1 - maps.features**2).reshape(self.maps, -1) * back.reshape(self.maps, -1)
+
+        gradient = np.empty(self.size)
+        by_kernel, by_subsampling, by_output = self.layers(gradient)
+        by_kernel[:, 0], by_kernel[:, 1:] = delta_feature.sum(axis=1), delta_feature @ maps.patches.T
+        by_subsampling[:, 0] = delta_pooled.sum(axis=(1, 2))
+        by_subsampling[:, 1] = (delta_pooled * maps.means).sum(axis=(1, 2))
+        by_output[:, 0], by_output[:, 1:] = delta_output.sum(axis=0), (maps.pooled.reshape(-1, len(X)) @ delta_output).T
+        return error, gradient
