@@ -128,8 +128,14 @@ def hill(X: Array) -> Array:
 
 
 def hill_data(seed: int, points: int, noise: float, part: str = "train") -> tuple[Array, Array]:
-    """X (N, 2) spread over the unit disc, and T (N, 1): `hill` plus Gaussian noise."""
-    n, (u, v) = np.arange(points), stream(seed, f"{part} inputs").random(2)
-    radius, angle = np.sqrt((u + np.sqrt(2) * n) % 1), 2 * np.pi * (v + GOLDEN * n)
+    """X (N, 2) in the unit disc, and T (N, 1): `hill` plus Gaussian noise.
+
+    Training inputs lie on two turns of a spiral, which shows each radius at one angle only, so the
+    data alone cannot reveal the symmetry. Any other part covers the disc evenly.
+    """
+    n, (start, turn) = np.arange(points), stream(seed, f"{part} inputs").random(2)
+    u = (start + GOLDEN * n) % 1
+    radius, turns = (u**0.7, 2 * u) if part == "train" else (np.sqrt(u), np.sqrt(2) * n)
+    angle = 2 * np.pi * (turn + turns)
     X = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
     return X, hill(X) + noise * stream(seed, f"{part} noise").standard_normal((points, 1))

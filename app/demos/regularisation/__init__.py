@@ -1,0 +1,1 @@
+"""Regularisation and invariance (section 5.5)."""
