@@ -1,0 +1,109 @@
+"""Hamiltonian Monte Carlo (section 11.5), to sample the posterior (5.164) with no Gaussian approximation.
+
+C chains advance together, because a stack of small networks costs little more than one.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from core import Array
+from core.network import with_bias
+from core.objective import Objective
+from core.outputs import SumOfSquares
+
+TARGET_ACCEPTANCE = 0.8
+STEPS_AT_A_TIME = 25
+GRAIN = 2.0**-14
+"""Each trajectory ends on a grid this fine, far finer than the posterior.
+
+The dynamics are chaotic, so otherwise the last digit of one tanh would soon change every sample,
+and no two machines would agree.
+"""
+
+
+class Energy:
+    """The regularised error (5.176) and its gradient, for a stack of weight vectors (C, W)."""
+
+    def __init__(self, objective: Objective) -> None:
+        if objective.network.skip or not isinstance(objective.output, SumOfSquares):
+            raise ValueError("the sampler takes a sum-of-squares network without skip-layer links")
+        self.objective, self._x = objective, with_bias(objective.X)
+
+    def value(self, w: Array) -> Array:
+        """(C,)"""
+        objective = self.objective
+        misses = objective.network.sweep(w, self._x).a - objective.T
+        return 0.5 * (objective.beta * (misses**2).sum(axis=(1, 2)) + (objective.alpha * w * w).sum(axis=1))
+
+    def gradient(self, w: Array) -> Array:
+        """(C, W), by (5.53) and (5.56)."""
+        objective = self.objective
+        layers, z, a = objective.network.sweep(w, self._x)
+        delta, blocks = (a - objective.T).mT, []
+        for depth in reversed(range(len(layers))):
+            blocks.append((delta @ z[depth].mT).reshape(len(w), -1))
+            if depth:
+                delta = objective.network.activation.slope(z[depth][:, 1:]) * (layers[depth][:, :, 1:].mT @ delta)
+        return objective.beta * np.concatenate(blocks[::-1], axis=1) + objective.alpha * w
+
+
+class Round(NamedTuple):
+    """Where the chains stand after one trajectory each."""
+
+    w: Array
+    """(C, W)"""
+    accepted: float
+    """The fraction of the chains that moved."""
+
+
+def leapfrog(
+    gradient: Callable[[Array], Array], w: Array, r: Array, epsilon: float | Array, steps: int
+) -> tuple[Array, Array]:
+    """Position and momentum after `steps` of (11.64)-(11.66)."""
+    r = r - 0.5 * epsilon * gradient(w)
+    for step in range(1, steps + 1):
+        w = w + epsilon * r
+        r -= (epsilon if step < steps else 0.5 * epsilon) * gradient(w)
+    return w, r
+
+
+def hamiltonian_monte_carlo(
+    energy: Energy, w: Array, rng: np.random.Generator, step_size: float, steps: int, warm_up: int
+) -> Iterator[Round | None]:
+    """Endless rounds from the starts `w` (C, W), with None in between so that a caller can interrupt.
+
+    The first `warm_up` rounds tune the step size, so they are not samples of the posterior.
+    """
+    # Starts found by an optimiser differ between machines by much more than one rounding error.
+    w, step_size = np.round(w, 2), float(f"{step_size:.2g}")
+    for done in count():
+        r = rng.standard_normal(w.shape)
+        # Varied steps avoid periodic orbits, and short ones free a chain from a narrow place.
+        epsilon = step_size * rng.uniform(0.4, 1.2, (len(w), 1))
+        end, end_r = w, r
+        for taken in range(0, steps, STEPS_AT_A_TIME):
+            with np.errstate(over="ignore", invalid="ignore"):  # a path that blows up is rejected below
+                end, end_r = leapfrog(energy.gradient, end, end_r, epsilon, min(STEPS_AT_A_TIME, steps - taken))
+            yield None
+        with np.errstate(over="ignore", invalid="ignore"):
+            rise = energy.value(end) - energy.value(w) + 0.5 * (end_r**2 - r**2).sum(axis=1)
+        accepted = rise < rng.exponential(size=len(w))  # (11.67)
+        w = _on_grid(np.where(accepted[:, None], end, w))
+        yield Round(w, float(accepted.mean()))
+        if done < warm_up:
+            step_size *= 2.0 ** ((float(accepted.mean()) - TARGET_ACCEPTANCE) * 2 / (1 + done) ** 0.5)
+
+
+def _on_grid(w: Array) -> Array:
+    return np.round(w / GRAIN) * GRAIN
+
+
+def split_r_hat(draws: Array) -> Array:
+    """Gelman and Rubin's R̂ of draws (S, C, ...) with S ≥ 4: near 1 if every half-chain tells the same story."""
+    half = len(draws) // 2
+    halves = np.concatenate([draws[:half], draws[-half:]], axis=1)
+    within, between = halves.var(axis=0, ddof=1).mean(axis=0), halves.mean(axis=0).var(axis=0, ddof=1)
+    return np.sqrt((half - 1) / half + between / np.maximum(within, GRAIN**2))
