@@ -95,3 +95,17 @@ def gradient_check_case(seed: int, points: int, weights: int) -> tuple[Array, Ar
     more = stream(seed, "train inputs").standard_normal((max(points - 6, 0), 2, 2))
     w = 0.7 * rng.standard_normal(weights)
     return np.vstack([X, more[:, 0]])[:points], np.vstack([T, more[:, 1]])[:points], w
+
+
+THREE_CLASSES = np.array([[[-1.3, -0.2], [-0.7, -0.9]], [[0.7, -0.9], [1.3, -0.1]], [[-0.4, 1.0], [0.4, 1.1]]])
+"""Centres [class, blob, input] of three classes round the origin."""
+
+
+def relevance_data(seed: int, points: int, noise: float, blur: float, part: str = "train") -> tuple[Array, Array]:
+    """X (N, 3) and T (N, 1), where t is sin 2πu plus noise and u is hidden.
+
+    The inputs are a close measurement of u, one with an error of size `blur`, and an unrelated number.
+    """
+    u, T = curve_data(sine, seed, points, noise, part)
+    errors = stream(seed, f"{part} measurements").standard_normal((points, 2)) * [0.02, blur]
+    return np.hstack([u + errors, stream(seed, f"{part} unrelated").random((points, 1))]), T

@@ -1,5 +1,6 @@
 """Choosing α and β by maximising the evidence (section 5.7.2)."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,15 +9,37 @@ from numpy.typing import NDArray
 
 from core import Array
 from core.laplace import Posterior, laplace
+from core.network import Network
 from core.objective import Objective
 from core.optimisers import levenberg_marquardt
-from core.outputs import SumOfSquares
+from core.outputs import SumOfSquares, gaussian_log_density, rms
 
 Groups = NDArray[np.int_]
 """Each weight's group in the prior (5.123), counted from 0, (W,)."""
 
 PRECISION_LIMITS = (1e-6, 1e6)
 """Re-estimated α and β stay within these: zero weights or zero residuals would send them to infinity."""
+
+
+def relevance_groups(network: Network) -> Groups:
+    """Group i < D holds the weights that leave input i. Later groups hold each layer's biases or other weights."""
+    groups, D = np.zeros(network.size), network.sizes[0]
+    first, *later = network.layers(groups)
+    first[:] = [D, *range(D)]
+    for depth, layer in enumerate(later):
+        layer[:, 1:], layer[:, 0] = D + 1 + 2 * depth, D + 2 + 2 * depth
+    if network.skip:
+        network.skip_weights(groups)[:] = range(D)
+    return groups.astype(int)
+
+
+def input_effects(network: Network, w: Array, X: Array) -> Array:
+    """The RMS change in the outputs when each input in turn is held at its mean, (D,).
+
+    An input that acts linearly can do so through tiny weights, so its α alone may understate it.
+    """
+    Y, mean = network.forward(w, X), X.mean(axis=0)
+    return np.array([rms(network.forward(w, np.where(held, mean, X)), Y) for held in np.eye(X.shape[1])])
 
 
 def reestimate(posterior: Posterior, groups: Groups | None = None) -> Objective:
@@ -81,3 +104,29 @@ def evidence_surface(posterior: Posterior, alphas: Array, betas: Array) -> Array
     error = beta * here.data_error + 0.5 * alpha * (w @ w) - 0.5 * (slope**2 / A).sum(axis=-1)
     normalisers = len(w) * np.log(alpha) + objective.T.size * np.log(beta / (2 * np.pi))
     return -error - 0.5 * np.log(A).sum(axis=-1) + 0.5 * normalisers
+
+
+def constant_log_evidence(T: Array) -> float:
+    """The limit of (5.175) as α → ∞, at its best β: every weight is zero, and the targets are all noise."""
+    beta = float(_precision(T.size, float(np.vdot(T, T))))
+    return float(gaussian_log_density(T, 0 * T, 1 / beta).sum())
+
+
+def log_symmetries(M: int) -> float:
+    """ln M! 2^M: the ways to reorder M tanh units and flip their signs (section 5.1.1)."""
+    return math.lgamma(M + 1) + M * math.log(2)
+
+
+def log_distinct_modes(posterior: Posterior, tolerance: float = 0.5) -> float:
+    """`log_symmetries` for a two-layer network, less those that leave this mode where it is.
+
+    Spare units tend to vanish or to repeat one another, and flipping or swapping those gives no
+    new mode. Units count as equal if they are within `tolerance` standard deviations of the prior.
+    """
+    first, second = posterior.objective.network.layers(posterior.w * np.sqrt(posterior.objective.alpha))
+    units = np.hstack([first, second[:, 1:].T])
+    apart = np.minimum(*(np.linalg.norm(units[:, None] - sign * units, axis=2) for sign in (1, -1)))
+    # The m-th of a set of equal units has m equals up to itself, so these multiply to m!.
+    repeats = np.tril(apart < tolerance).sum(axis=1)
+    vanished = int((2 * np.linalg.norm(units, axis=1) < tolerance).sum())
+    return log_symmetries(len(units)) - float(np.log(repeats).sum()) - vanished * math.log(2)

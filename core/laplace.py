@@ -11,7 +11,7 @@ from core.activations import sigmoid
 from core.hessian import exact_hessian, outer_product_hessian
 from core.network import with_bias
 from core.objective import Objective
-from core.outputs import SumOfSquares
+from core.outputs import Softmax, SumOfSquares
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +100,36 @@ class Posterior:
         """(5.173), (N, K)."""
         return 1 / self.objective.beta + self.activation_moments(X)[1]
 
+    def activation_covariance(self, X: Array) -> tuple[Array, Array]:
+        """Mean (N, K) of the output activations, and their covariances b_kᵀ A⁻¹ b_l, (N, K, K)."""
+        a, g = self.linearise(X)
+        whitened = self._root.T @ g.transpose(1, 2, 0)
+        return a, np.einsum("kwn,lwn->nkl", whitened, whitened)
+
     def marginalised(self, X: Array) -> Array:
-        """Class probabilities (5.190) for logistic outputs, (N, K)."""
+        """Class probabilities (N, K): (5.190) for logistic outputs, and its counterpart for softmax."""
+        if isinstance(self.objective.output, Softmax):
+            return marginalised_softmax(*self.activation_covariance(X))
         a, variance = self.activation_moments(X)
-        return sigmoid(a / np.sqrt(1 + math.pi * variance / 8))
+        return sigmoid(moderated(a, variance))
+
+
+def moderated(a: Array, variance: Array) -> Array:
+    """κ(σ²) a, with κ of (4.154)."""
+    return a / np.sqrt(1 + math.pi * variance / 8)
+
+
+def marginalised_softmax(a: Array, covariance: Array) -> Array:
+    """The softmax averaged over Gaussian activations, approximately, (N, K): exercise 5.40.
+
+    Written as y_k = 1 / Σ_j exp(a_j - a_k), the softmax depends only on differences. Each is
+    moderated by its own variance, and the results are normalised. For K = 2 this is (5.190).
+    """
+    variance = np.diagonal(covariance, axis1=1, axis2=2)
+    spread = np.maximum(variance[:, :, None] + variance[:, None, :] - 2 * covariance, 0)
+    leads = moderated(a[:, None, :] - a[:, :, None], spread)
+    y = 1 / np.exp(np.minimum(leads, 500)).sum(axis=2)  # the cap prevents overflow
+    return y / y.sum(axis=1, keepdims=True)
 
 
 def laplace(objective: Objective, w: Array, exact: bool = False, clip: bool = True) -> Posterior:
