@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from app.demos.problem import Problem, Sample, Variable, synthetic
-from app.scene import CLASSES, TRUTH, Field, Mark
+from app.scene import CLASSES, TRUTH, Dash, Field, Mark
 from app.settings import Amount
 from core import Array
 from core.datasets import TWO_CLASSES, class_data, class_posteriors
@@ -30,11 +30,15 @@ def optimal_boundary(problem: Problem) -> list[Mark]:
     if problem.truth is None:
         return []
     x, y, X = problem.plane()
-    p = problem.truth(problem.data_inputs(X))
+    return boundaries(x, y, problem.truth(problem.data_inputs(X)), "dotted", TRUTH, "Optimal")
+
+
+def boundaries(x: Array, y: Array, p: Array, dash: Dash, colour: str, label: str = "") -> list[Mark]:
+    """Where the largest of the probabilities `p`, (len(y) len(x), classes), changes."""
     rivals = [np.delete(p, k, axis=1).max(axis=1) for k in range(p.shape[1] - 1)]
     leads = [np.log((p[:, k] + 1e-300) / (rival + 1e-300)).reshape(len(y), -1) for k, rival in enumerate(rivals)]
     return [
-        Field(x, y, lead, [0], False, "dotted", 2.5, colour=TRUTH, label="" if k else "Optimal")
+        Field(x, y, lead, [0], False, dash, 2.5, colour=colour, label="" if k else label)
         for k, lead in enumerate(leads)
     ]
 

@@ -1,0 +1,163 @@
+"""The Laplace approximation beside samples of the true posterior (5.164)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from app.data.dataset import CURVE, DataError
+from app.demos import controls, plots
+from app.demos.bayes import curve
+from app.demos.bench import Bench
+from app.demos.problem import Sample
+from app.demos.run import Run
+from app.demos.training import Recipe, train
+from app.scene import DATA, HELD_OUT, NETWORK, RIVAL, Axis, Band, Line, Mark, Plot, Points, Readout, Scene
+from app.settings import Amount, Choice
+from core import Array
+from core.hmc import Energy, Round, hamiltonian_monte_carlo, split_r_hat
+from core.laplace import Posterior, laplace
+from core.network import Network, with_bias
+from core.optimisers import levenberg_marquardt, minimise
+from core.streams import stream
+
+NEEDS = CURVE
+MOST_POINTS = 1000
+"""Every one of many thousand leapfrog steps passes through all the data."""
+CHAINS, WARM_UP, GRID = 16, 30, 61
+MIXED = 1.1
+"""The usual limit on R̂."""
+MOST_DOTS = 600
+
+
+class Settings(curve.CurveSettings):
+    free = Choice(
+        {"all": "All", "output": "Output layer"},
+        "Uncertain weights",
+        "With the hidden units fixed at the mode the model is linear, and the Laplace approximation is exact.",
+    )
+    hidden = controls.hidden_units(4, most=10)
+    points = controls.point_count(16, most=MOST_POINTS)
+    trajectories = Amount(150, (40, 600), "Trajectories", f"For each chain; the first {WARM_UP} are warm-up.", step=10)
+    leapfrog = Amount(100, (1, 300), "Leapfrog steps", "Steps in each trajectory.", symbol="L", log_from=1)
+
+
+class Draw(NamedTuple):
+    gaussian: Posterior
+    inputs: Array
+    """The grid, as the sampled model sees it."""
+    round: Round
+    y: Array
+    """Each chain's curve on the grid, (C, GRID)."""
+
+
+def sampling(
+    sample: Sample, recipe: Recipe, exact: bool, linear: bool, trajectories: int, steps: int, ends: tuple[float, float]
+) -> Iterator[Draw | None]:
+    """Finds the mode, and starts every chain there."""
+    for step in train(sample, recipe):
+        w = step.w
+        yield None
+    objective, X = recipe.objective(sample), np.linspace(*ends, GRID)[:, None]
+    if linear:
+        basis, X = (recipe.network.sweep(w, with_bias(inputs)).z[1][1:].T for inputs in (sample.X, X))
+        objective = replace(objective, network=Network(recipe.network.sizes[1:]), X=basis)
+        w = minimise(levenberg_marquardt(objective, recipe.network.layers(w)[1][0], caution=1e-9), 3).w
+    gaussian = laplace(objective, w, exact)
+    narrowest = (gaussian.eigenvalues[-1] + recipe.alpha) ** -0.5
+    starts, rng = np.tile(w, (CHAINS, 1)), stream(recipe.seed, "samples")
+    for found in hamiltonian_monte_carlo(Energy(objective), starts, rng, narrowest, steps, WARM_UP):
+        yield found and Draw(gaussian, X, found, objective.network.forward(found.w, X)[..., 0])
+        if (trajectories := trajectories - bool(found)) < 0:
+            return
+
+
+def weight_plot(gaussian: Posterior, kept: list[Draw]) -> Plot:
+    """Two weights of the unit that counts most, or of the output layer if nothing else is free."""
+    network, w = gaussian.objective.network, gaussian.w
+    j = int(np.abs(network.layers(w)[-1][0, 1:]).argmax())
+    places = network.layers(np.arange(float(len(w))))
+    pair = np.array([places[0][j, 1] if len(places) > 1 else 0, places[-1][0, j + 1]]).astype(int)
+    turn = np.linspace(0, 2 * np.pi, 61)
+    root = np.linalg.cholesky(gaussian.covariance()[np.ix_(pair, pair)] + 1e-9 * np.eye(2))
+    ellipse = w[pair, None] + 2 * root @ np.array([np.cos(turn), np.sin(turn)])
+    dots = np.concatenate([draw.round.w[:, pair] for draw in kept[:: 1 + len(kept) * CHAINS // MOST_DOTS]])
+    reach = max(3 * float(gaussian.objective.alpha) ** -0.5, 1.1 * float(np.abs(ellipse).max()))
+    marks = [
+        Points(dots[:, 0], dots[:, 1], 3, colour=HELD_OUT, alpha=0.5),
+        Line(*ellipse, colour=RIVAL),
+        Points(w[pair[:1]], w[pair[1:]], 7, front=True, colour=NETWORK),
+    ]
+    x = Axis("Weight into a unit" if len(places) > 1 else "Output bias", -reach, reach)
+    return Plot("Two of the weights", x, Axis("Weight out", -reach, reach), marks)
+
+
+def run(s: Settings, bench: Bench) -> Run:
+    problem, recipe = curve.curve_setup(s, bench, margin=0.25, steps=100)
+    if problem.own and len(problem.train) > MOST_POINTS:
+        raise DataError(f"Sampling takes at most {MOST_POINTS:,} rows, and these data have {len(problem.train):,}.")
+    (x, X), target = problem.line(GRID), problem.target
+    choices = s.hessian == "exact", s.free == "output", s.trajectories, s.leapfrog
+    draws = bench.trace(sampling, problem.train, recipe, *choices, (X[0, 0], X[-1, 0]))
+    inputs = problem.x.to_data(problem.train.X[:, 0])
+
+    @lru_cache(maxsize=1)
+    def laplace_band() -> tuple[Array, Array]:
+        mode, variance = draws.items[0].gaussian.activation_moments(draws.items[0].inputs)
+        return target.to_data(mode[:, 0]), target.scale * np.sqrt(variance[:, 0])
+
+    def chain_plot(step: int) -> Plot:
+        (mode, width), middle = laplace_band(), GRID // 2
+        paths = target.to_data(np.array([draw.y[:3, middle] for draw in draws.items[: step + 1]]).T)
+        y = Axis("$y$ at mid-range", mode[middle] - 4 * width[middle], mode[middle] + 4 * width[middle])
+        marks = [Line(np.arange(step + 1.0), paths, width=1, colour=HELD_OUT, alpha=0.7), plots.vertical(WARM_UP, y)]
+        return Plot("Three of the chains", Axis("Trajectory", 0, s.trajectories), y, marks)
+
+    def draw(step: int) -> Scene:
+        now, (mode, width) = draws.items[step], laplace_band()
+        warm = step >= WARM_UP + 4  # R̂ needs four samples from each chain
+        kept = draws.items[WARM_UP + 1 if warm else step // 2 : step + 1]
+        Y = np.array([draw.y for draw in kept])
+        mean, spread = target.to_data(Y.mean(axis=(0, 1))), target.scale * Y.std(axis=(0, 1))
+        marks: list[Mark] = [
+            Band(x, mode - 2 * width, mode + 2 * width, colour=RIVAL, alpha=0.25, label="Laplace"),
+            Line(x, target.to_data(now.y), width=1, colour=HELD_OUT, alpha=0.4, label="Samples"),
+            Line(x, mean + np.outer([-2, 2], spread), "dashed", 2.5, colour=HELD_OUT, label="Their band"),
+            Line(x, mode, width=2.5, colour=NETWORK, label="Mode"),
+        ]
+        y = Axis("S.d. of $y$", 0.3 * float(width.min()), 3 * float(width.max()), log=True)
+        widths = [
+            Line(x, width, colour=RIVAL, label="Laplace"),
+            Line(x, spread, "dashed", colour=HELD_OUT, label="Samples"),
+            Points(inputs, np.full(len(inputs), 1.25 * y.low), 5, colour=DATA, alpha=0.6),
+        ]
+
+        ratio, notes = spread / width, [*curve.clipping_notes(now.gaussian), *problem.notes]
+        worst = np.abs(np.log(ratio + 1e-9)).argmax()
+        readouts = [
+            Readout("acceptance_rate", "Accepted", float(np.mean([draw.round.accepted for draw in kept])), ".0%"),
+            Readout("width_ratio_at_data", "HMC/Laplace at data", float(np.interp(inputs, x, ratio).mean()), ".2f"),
+            Readout("worst_width_ratio", "HMC/Laplace at worst", float(ratio[worst]), ".2f"),
+        ]
+        if not warm:
+            notes.insert(0, "The chains are warming up: these are not yet samples of the posterior.")
+        else:
+            r_hat = float(split_r_hat(Y).max())
+            readouts.insert(1, Readout("r_hat", "Split R-hat", r_hat, ".2f"))
+            readouts.append(Readout("samples", "Samples", len(kept) * CHAINS))
+            if r_hat > MIXED:
+                notes.insert(0, f"R-hat is above {MIXED}: the chains disagree, so do not trust their band yet.")
+        return Scene(
+            [
+                plots.data_plot("Two standard deviations of $y(x)$", problem, marks),
+                Plot("Width of each band", problem.x.axis, y, widths),
+                weight_plot(now.gaussian, kept),
+                chain_plot(step),
+            ],
+            [*problem.readouts, *readouts, plots.step_readout(step)],
+            notes=notes,
+        )
+
+    return Run(draw, draws, unit="Trajectory", pace=12)
