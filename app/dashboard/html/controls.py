@@ -11,7 +11,7 @@ from app.state import State
 from app.text import number, plain
 
 HINT = "Click the plot to add a point. Drag a point to move it, or off the plot to remove it."
-SYNTHETIC = ("points", "noise", "gap", "problem")
+SYNTHETIC = ("points", "noise", "gap", "problem", "blur")
 """Settings that shape the preset's own data, and so do nothing while a user's data stand in."""
 
 
