@@ -1,5 +1,6 @@
 """What the subcommands do."""
 
+import gc
 import json
 import math
 from argparse import Namespace
@@ -68,9 +69,14 @@ def _result(options: Namespace) -> tuple["Link", "State", "Scene"]:
 
 
 def evaluate(options: Namespace) -> None:
-    from app.links import write_link
+    gc.disable()  # most of this command's time goes on imports, whose objects all live on
+    try:
+        from app.links import write_link
 
-    link, state, scene = _result(options)
+        link, state, scene = _result(options)
+    finally:
+        gc.freeze()
+        gc.enable()
     readouts = {name: value if math.isfinite(value) else None for name, value in scene.numbers().items()}
     written = write_link(state, link.display, include_data=not options.data)
     print(json.dumps({"link": written, "settings": state.values, "readouts": readouts}))

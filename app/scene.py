@@ -159,6 +159,8 @@ class Handle:
     drag_x: Drag | None = None
     drag_y: Drag | None = None
     key: str = ""
+    size: tuple[float, float] | None = None
+    """Width and height, on linear axes, of a handle that covers a box and not just a spot."""
 
 
 @dataclass(frozen=True, eq=False)

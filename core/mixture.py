@@ -10,6 +10,8 @@ from core.activations import log_softmax
 from core.network import Network
 
 LOG_2PI = math.log(2 * math.pi)
+LARGEST_LOG_SIGMA = 300.0
+"""Beyond this σ² overflows. Only weights that have run wild come near it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,7 @@ class MixtureOutput:
 
     def predict(self, a: Array) -> Mixture:
         K = self.components
-        log_sigma = np.maximum(a[:, K : 2 * K], math.log(self.min_sigma))
+        log_sigma = np.clip(a[:, K : 2 * K], math.log(self.min_sigma), LARGEST_LOG_SIGMA)
         return Mixture(log_softmax(a[:, :K]), log_sigma, a[:, 2 * K :].reshape(len(a), K, -1))
 
     def error_and_delta(self, a: Array, T: Array) -> tuple[float, Array]:

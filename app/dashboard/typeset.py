@@ -17,7 +17,9 @@ def mathml(latex: str) -> str:
     for element in formula.iter():
         element.text = html.unescape(element.text or "")
         element.attrib = {key: value for key, value in element.items() if key not in ("xmlns", "href", "style")}
-        if element.text == "|":  # the bar of a conditional; a browser would pad and stretch it
+        if (
+            element.text == "|" and "fence" not in element.attrib
+        ):  # the bar of a conditional; a browser would pad and stretch it
             element.attrib |= {"stretchy": "false", "lspace": "0", "rspace": "0"}
     return tostring(formula, encoding="unicode", short_empty_elements=False)
 

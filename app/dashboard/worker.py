@@ -29,11 +29,12 @@ class Worker:
         with self._document.models.freeze():
             for canvas in self.dashboard.canvases:
                 self._document.add_root(canvas.plot)
+        self._document.models.flush_synced()
         self._events: list[Any] = []
         self._document.on_change(lambda event: self._events.append(event))
 
     def document(self) -> str:
-        """The empty plots, for BokehJS."""
+        """The empty plots, for BokehJS. Bokeh numbers its models in order, so every worker's have the same ids."""
         return serialize_json(self._document.to_json(deferred=False))
 
     def respond(self, request: str) -> tuple[str, list[str], list[bytes]]:

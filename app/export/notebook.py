@@ -74,12 +74,17 @@ w = posterior.w"""
     return "\n".join(lines)
 
 
+def _threshold(fitted: Fitted) -> float:
+    """The output activation at which a classifier changes its mind."""
+    return 0.5 if isinstance(fitted.recipe.output, SumOfSquares) else 0.0
+
+
 def _readouts(fitted: Fitted) -> str:
     name, score = "rms", "scale[-1] * np.sqrt(np.mean((a - T) ** 2))"
     if isinstance(fitted.recipe.output, MixtureOutput):
         name, score = "nll", "np.log(scale[-1]) - output.predict(a).log_density(T).mean()"
     elif fitted.problem.classes:
-        name, score = "error_rate", "np.mean((a > 0) != T)"
+        name, score = "error_rate", f"np.mean((a > {_threshold(fitted)}) != T)"
     entries = [f"'{part}_{name}': score({part})" for part in parts(fitted.problem)]
     if fitted.posterior:
         entries += ["'alpha': posterior.objective.alpha", "'gamma': posterior.gamma"]
@@ -100,9 +105,9 @@ readouts"""
 
 def _picture(fitted: Fitted) -> str:
     if fitted.problem.classes:
-        marks = """grid = np.stack(np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 100).T), axis=-1)
+        marks = f"""grid = np.stack(np.meshgrid(*np.linspace(X.min(axis=0), X.max(axis=0), 100).T), axis=-1)
 a = network.forward(w, grid.reshape(-1, 2)).reshape(100, 100)
-plt.contour(*(grid * scale[:2] + centre[:2]).transpose(2, 0, 1), a, [0], colors='red')
+plt.contour(*(grid * scale[:2] + centre[:2]).transpose(2, 0, 1), a, [{_threshold(fitted)}], colors='red')
 plt.scatter(train[:, 0], train[:, 1], c=train[:, 2], s=12, cmap='coolwarm')"""
     else:
         outputs = "output.predict(a).most_probable_mean()" if isinstance(fitted.recipe.output, MixtureOutput) else "a"

@@ -1,5 +1,6 @@
 """Runs inside Pyodide at build time: uses the app, sees what that imports, and bundles it as bytecode.
 
+    plots.json   the empty plots, which the page mounts while Python is still starting
     stdlib.zip   what Python needs to start
     start        what any preset needs
     extras       what reading data, exporting and presenting add
@@ -13,8 +14,19 @@ import sys
 UNUSED = {"tests", "testing", "static", "sampledata", "sphinxext", "f2py", "_pyinstaller", "__pycache__"}
 
 
+class Witness:
+    """Notes every module that is looked for, since an import that fails needs the module too."""
+
+    def __init__(self) -> None:
+        self.wanted: set[str] = set()
+
+    def find_spec(self, name: str, *_: object) -> None:
+        self.wanted.add(name)
+
+
 def rehearse() -> None:
     stages = [set(sys.modules)]
+    sys.meta_path.insert(0, witness := Witness())
     opened: list[str] = []
     sys.addaudithook(lambda event, arguments: opened.append(str(arguments[0])) if event == "open" else None)
     sys.path += ["/work/source", "/wheels"]
@@ -27,10 +39,12 @@ def rehearse() -> None:
     with open("/work/library", "rb") as file:  # noqa: PTH123 (pathlib must not count as needed to start)
         library = pickle.load(file)
     worker = Worker(library, "")
+    with open("/work/plots.json", "w") as plots:  # noqa: PTH123
+        plots.write(worker.document())
     script.visit_presets(worker)
-    stages.append(set(sys.modules))
+    stages.append(set(witness.wanted))
     script.use_extras(worker)
-    stages.append(set(sys.modules))
+    stages.append(set(witness.wanted))
     _write_bundles(stages, {path for path in opened if path.startswith("/wheels/")})
 
 

@@ -30,6 +30,7 @@ def runtime_files(library: Library) -> dict[str, bytes]:
         large = {"python": pyodide / "pyodide.asm.wasm", "stdlib": work / "stdlib.zip"}
         large |= {name: work / name for name in ("start", "extras", "rest")}
         files = {f"{name}.bin": gzip.compress(path.read_bytes(), 6, mtime=0) for name, path in large.items()}
+        files["plots.json"] = (work / "plots.json").read_bytes()
 
     def script(path: Path) -> bytes:
         return re.sub(rb"//# sourceMappingURL=\S+\s*$", b"", path.read_bytes())

@@ -14,7 +14,6 @@ def _act(worker: Worker, do: str, **details: object) -> None:
 
 def visit_presets(worker: Worker) -> None:
     session = worker.dashboard.session
-    worker.document()
     _act(worker, "open", value="?demo=mispelt&sed=1#add=0.5,0")
     for preset in session.library.presets:
         _act(worker, "open", value=preset_link(preset))

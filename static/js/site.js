@@ -32,10 +32,11 @@ function loadBokeh() {
   });
 }
 
-async function mountPlots(json) {
-  await site.bokeh;
+async function mountPlots() {
+  const [response] = await Promise.all([fetch(`${SITE.release}plots.json`), (site.bokeh ??= loadBokeh())]);
+  if (!response.ok) throw new Error(`Could not download plots.json: the server answered ${response.status}.`);
   site.views?.clear();
-  const plots = Bokeh.require("document").Document.from_json(JSON.parse(json));
+  const plots = Bokeh.require("document").Document.from_json(await response.json());
   const slots = plots.roots().map((_, slot) => byId(`canvas${slot}`));
   site.views = await Bokeh.embed.add_document_standalone(plots, document.body, slots);
   return plots;
@@ -43,6 +44,7 @@ async function mountPlots(json) {
 
 function stop(cause) {
   site.worker?.terminate();
+  site.worker = null;
   clearTimeout(site.watchdog);
   fail(cause, startPython);
 }
@@ -55,8 +57,6 @@ function startPython() {
   root.dataset.state = "loading";
   root.removeAttribute("data-waiting");
   byId("loading-text").textContent = "Downloading Python…";
-  site.bokeh ??= loadBokeh();
-  site.bokeh.catch((error) => stop(error.message));
 
   const worker = (site.worker = new Worker(`${SITE.release}worker.js`, { type: "module" }));
   const post = (actions) => {
@@ -72,11 +72,14 @@ function startPython() {
   worker.onmessage = async ({ data }) => {
     if (data.received) {
       progress.value += data.received;
-      if (progress.value === total) byId("loading-text").textContent = "Starting Python…";
+      if (progress.value < total) return;
+      // Only now, so that Bokeh's script competes with Python for neither the line nor the processor.
+      byId("loading-text").textContent = "Starting Python…";
+      plots = mountPlots();
+      plots.catch((error) => stop(error.message));
     } else if (data.failure) died(data.failure);
-    else if (data.document) {
-      connect(post, bokehPainted); // Python computes the preset while the plots are being mounted
-      plots = mountPlots(data.document);
+    else if (data.started) {
+      if (site.worker === worker) connect(post, bokehPainted);
     } else {
       clearTimeout(site.watchdog);
       const [mounted, reply] = [await plots, JSON.parse(data.reply)];
@@ -95,5 +98,6 @@ const firstPicture = router.preview();
 if (root.hasAttribute("data-embed")) {
   root.toggleAttribute("data-waiting", true);
   byId("retry").textContent = "Click to interact";
-  for (const type of ["click", "input"]) addEventListener(type, () => site.worker || startPython(), { once: true });
-} else firstPicture.then(startPython, startPython);
+  for (const type of ["click", "input"]) addEventListener(type, () => root.hasAttribute("data-waiting") && startPython(), { once: true });
+} else if (navigator.serviceWorker?.controller) startPython(); // nothing to download, so no reason to wait
+else firstPicture.then(startPython, startPython);

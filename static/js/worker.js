@@ -57,7 +57,7 @@ const started = (async () => {
   });
   const release = `${import.meta.url.split("/").at(-2)}/`;
   const worker = self.pyodide.pyimport("prml5_loader").start(new Uint8Array(await bundle), fetchBundle, release);
-  postMessage({ document: worker.document() });
+  postMessage({ started: true });
   return worker;
 })();
 

@@ -29,8 +29,9 @@ def wait_for(condition):
 
 
 @pytest.fixture
-def server():
+def server(caplog):
     """It runs in this process, so that the test can see what it holds."""
+    caplog.set_level("WARNING", "panel")  # captured records would keep the sessions alive
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     options = {"check_unused_sessions_milliseconds": 500, "threaded": True, "show": False, "location": False}

@@ -14,6 +14,7 @@ from app.drawing import DASHES, legend, line_style
 from app.scene import Axis, Handle, Line, Mark, Plot, Points, Text, editable_points
 from app.text import number, plain
 
+MOST_TAB_STOPS = 40
 SHAPES = {
     "circle": '<circle cx="11" cy="6" r="3.6"',
     "triangle": '<path d="M11 1.5l4.5 8h-9z"',
@@ -92,6 +93,19 @@ def labels(plot: Plot) -> Html:
     return tag("div", Html(written), role="img", aria_label=summary(plot), class_="labels")
 
 
+def _spot(plot: Plot, slot: int, index: int, place: str) -> Html:
+    """A crowd of spots would swamp the tab order, so there the keyboard uses the settings' own controls."""
+    handle, crowded = plot.handles[index], len(plot.handles) > MOST_TAB_STOPS
+    if handle.size:
+        width, height = (
+            side / (axis.high - axis.low) for side, axis in zip(handle.size, (plot.x, plot.y), strict=True)
+        )
+        place += f";width:{width:.1%};height:{height:.1%};border-radius:2px"
+    attributes = {"class_": "spot small" if crowded else "spot", "style": place, "tabindex": -1 if crowded else None}
+    named = {"aria_label": plain(handle.label), "data_hover": handle.key or None}
+    return button("pick", data_name=slot, value=index, **attributes, **named)
+
+
 def handles(plot: Plot, slot: int, cursor: tuple[float, float] | None = None) -> Html:
     parts = []
     if points := editable_points(plot):
@@ -119,16 +133,5 @@ def handles(plot: Plot, slot: int, cursor: tuple[float, float] | None = None) ->
                 )
             )
         elif place:
-            name, hover = plain(handle.label), handle.key or None
-            parts.append(
-                button(
-                    "pick",
-                    class_="spot",
-                    style=place,
-                    data_name=slot,
-                    value=index,
-                    data_hover=hover,
-                    aria_label=name,
-                )
-            )
+            parts.append(_spot(plot, slot, index, place))
     return join(parts)

@@ -34,7 +34,7 @@ class Settings(controls.Seeded):
     show = Choice(PICTURES, "Show", "What the main plot shows.")
     points = Amount(6, (1, 40), "Points", "Number of random training patterns.", symbol="N")
     hidden = controls.hidden_units(3, most=6)
-    epsilon = Amount(1e-4, (1e-8, 0.3), "Step", "The step of the differences.", symbol="ε", log_from=1e-8)
+    epsilon = Amount(1e-4, (1e-8, 0.3), "Difference step", "The step of the differences.", symbol="ε", log_from=1e-8)
     alpha = controls.prior_precision(1e-3, "The sequential inverse starts from the inverse of αI.")
     skip = Switch(False, "Skip-layer links", "Adds direct links from the inputs to the outputs.")
 

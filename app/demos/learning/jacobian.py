@@ -24,7 +24,7 @@ ARROWS_ACROSS = 17
 class Settings(controls.Seeded):
     method = Choice(METHODS, "Method", "How the arrows are computed: (5.74), its forward form, or (5.77).")
     output = Amount(1, (1, 3), "Output", "The class whose probability is differentiated.", symbol="k")
-    epsilon = Amount(1e-4, (1e-8, 1), "Step", "The step of the differences.", symbol="ε", log_from=1e-8)
+    epsilon = Amount(1e-4, (1e-8, 1), "Difference step", "The step of the differences.", symbol="ε", log_from=1e-8)
     x1 = Amount(-0.7, (-2.4, 2.4), "Probe, across", "The first input at the probe.", step=0.05)
     x2 = Amount(0.1, (-2.4, 2.4), "Probe, up", "The second input at the probe.", step=0.05)
     hidden = controls.hidden_units(4, most=10)

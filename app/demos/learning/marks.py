@@ -36,10 +36,7 @@ def button(
     """A labelled box, of width and height `size`, that makes `changes` when clicked."""
     (width, height), colour = size, NETWORK if on else INK
     box = Band([x - width / 2, x + width / 2], [y - height / 2] * 2, [y + height / 2] * 2, colour=colour, alpha=0.16)
-    # A handle is narrower than the words, so it takes three to cover them.
-    spots = {text: 0.0, f"{text} (left edge)": -0.27, f"{text} (right edge)": 0.27}
-    handles = [Handle(x + shift * width, y, label, changes=changes) for label, shift in spots.items()]
-    return [box, Text(x, y, text, colour=colour)], handles
+    return [box, Text(x, y, text, colour=colour)], [Handle(x, y, text, changes=changes, size=(width, height))]
 
 
 def factor(value: float, style: str = ".2f") -> str:

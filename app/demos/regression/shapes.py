@@ -55,7 +55,7 @@ def run(s: Settings, bench: Bench) -> Run:
     def small(shape: str, w: Array | None) -> Plot:
         points = plots.training_points(problems[shape], editable=False, size=4)
         lines = [] if w is None else plots.unlabelled(marks(shape, w, 201 if shape == "step" else 61))
-        return Plot(f"Fitting {names[shape]}", problems[shape].x.axis, problems[shape].target.axis, points + lines)
+        return Plot(f"Target: {names[shape]}", problems[shape].x.axis, problems[shape].target.axis, points + lines)
 
     def weight_bars(weights: dict[str, Array]) -> Plot:
         heights = [steepest(weights[shape]) if shape in weights else np.nan for shape in NAMES]
@@ -71,7 +71,7 @@ def run(s: Settings, bench: Bench) -> Run:
         weights = {shape: fit.items[-1].w for shape, fit in fits.items() if fit.items} | {s.shape: w}
         return Scene(
             [
-                plots.data_plot(f"Fitting {names[s.shape]}", problem, marks(s.shape, w, 401)),
+                plots.data_plot(f"Target: {names[s.shape]}", problem, marks(s.shape, w, 401)),
                 *(small(shape, weights.get(shape)) for shape in others),
                 weight_bars(weights),
             ],
