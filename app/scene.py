@@ -53,6 +53,8 @@ class Mark:
     alpha: float = 1.0
     key: str = ""
     """Marks stand out while the pointer rests on a handle with the same key."""
+    cursor: bool = False
+    """It shows where a control stands, and is left out of the chapter's printed figures."""
 
 
 @dataclass(frozen=True, eq=False)

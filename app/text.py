@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 _FORMULA = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$")
+FUNCTIONS = re.compile(r"(?<![A-Za-z])(?:sin|ln|max|min|tanh|exp)(?![A-Za-z])")
 _SCRIPT = re.compile(r"([_^])(?:\{([^}]*)\}|(.))")
 _RAISED = str.maketrans("0123456789−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
 _LOWERED = str.maketrans("0123456789ijknx", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₓ")
@@ -30,6 +31,11 @@ def pieces(text: str) -> Iterator[tuple[str, str]]:
             yield script[1], script[2] or script[3] or ""
             position = script.end()
         yield "math", part[position:]
+
+
+def mathtext(text: str) -> str:
+    """`text` for Matplotlib, which would set the names of functions in italics."""
+    return _FORMULA.sub(lambda formula: FUNCTIONS.sub(r"\\\g<0>", formula[0]), text)
 
 
 def plain(text: str) -> str:

@@ -123,7 +123,7 @@ def linear_axis(label: str, values: Values) -> Axis:
 
 
 def vertical(x: float, axis: Axis, label: str = "") -> Line:
-    return Line([x, x], [axis.low, axis.high], "dashed", 1.3, label=label)
+    return Line([x, x], [axis.low, axis.high], "dashed", 1.3, label=label, cursor=True)
 
 
 def progress_marks(values: Array, step: int, colour: str, label: str = "", first: int = 0) -> list[Mark]:

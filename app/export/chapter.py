@@ -21,7 +21,8 @@ def _panels(library: Library, link: str, plots: list[int], title: str = "") -> l
     read = read_link(link, library)
     assert read.state and not read.problems, read.problems
     scene = read.state.run().result(read.state.step)
-    return [replace(plot := scene.plots[number - 1], title=title or plot.title) for number in plots]
+    chosen = [scene.plots[number - 1] for number in plots]
+    return [replace(plot, title=title or plot.title, marks=[m for m in plot.marks if not m.cursor]) for plot in chosen]
 
 
 def write_figures(library: Library, out: Path) -> None:

@@ -16,6 +16,7 @@ from matplotlib.patches import Patch
 from app.axes import fraction, ticks
 from app.drawing import DASHES, OUTLINE, Dots, draw, legend, line_style
 from app.scene import Dash, Mark, Plot, Points, Text
+from app.text import mathtext
 
 POINTS_PER_PIXEL = 0.75
 MARKERS = {"circle": ("o", 1.0), "triangle": ("^", 0.95), "square": ("s", 1.0), "diamond": ("d", 0.75)}
@@ -98,7 +99,7 @@ def _print_plot(axes: Axes, plot: Plot) -> None:
             axes.text(
                 x,
                 y,
-                mark.text,
+                mathtext(mark.text),
                 color=mark.colour,
                 ha=align,
                 va="center",
@@ -109,14 +110,14 @@ def _print_plot(axes: Axes, plot: Plot) -> None:
             )
     for side, axis in [(axes.xaxis, plot.x), (axes.yaxis, plot.y)]:
         label, marks = ticks(axis, 7)
-        side.set_label_text(label)
-        side.set_ticks([place for place, _ in marks], [text for _, text in marks])
+        side.set_label_text(mathtext(label))
+        side.set_ticks([place for place, _ in marks], [mathtext(text) for _, text in marks])
     if plot.bare:
         axes.set_axis_off()
     axes.set_box_aspect(1 / (plot.aspect or 1.35))
-    axes.set_title(plot.title, size=11)
+    axes.set_title(mathtext(plot.title), size=11)
     if entries := legend(plot):
-        keys, labels = [_legend_key(mark) for mark in entries], [mark.label for mark in entries]
+        keys, labels = [_legend_key(mark) for mark in entries], [mathtext(mark.label) for mark in entries]
         columns, below = (3 if sum(map(len, labels)) < 40 else 2), (0.5, -0.02 if plot.bare else -0.19)
         axes.legend(keys, labels, loc="upper center", bbox_to_anchor=below, ncols=columns, frameon=False, fontsize=9)
 

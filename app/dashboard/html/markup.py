@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from html import escape
 
-from app.text import pieces
+from app.text import FUNCTIONS, pieces
 
 _VOID = {"input", "img"}
-_VARIABLES = re.compile(r"\b(?:sin|ln|max|tanh|exp)\b|([A-Za-zα-ωϵ]+)")
+_VARIABLES = re.compile(rf"{FUNCTIONS.pattern}|([A-Za-zα-ωϵ]+)")
 
 
 class Html(str):

@@ -109,7 +109,7 @@ def eigenvalue_plot(posterior: Posterior) -> Plot:
         Bars(i[strong], eigenvalues[strong], colour=NETWORK, alpha=0.8),
         Bars(i[~strong], eigenvalues[~strong], alpha=0.55),
         Line([x.low, x.high], [alpha, alpha], "dashed", colour=RIVAL, label="$α$"),
-        Text(0.97 * x.high, 20 * alpha, "set by the data", "right", colour=NETWORK),
-        Text(0.97 * x.high, alpha / 20, "set by the prior", "right"),
+        Text(0.97 * x.high, 20 * alpha, "data wins", "right", colour=NETWORK),
+        Text(0.97 * x.high, alpha / 20, "prior wins", "right"),
     ]
     return Plot("Eigenvalues", x, Axis("$λ_i$", 1e-6, max(1e6, 2 * eigenvalues[0]), log=True), marks)

@@ -92,7 +92,7 @@ class Pictures:
     def means(self) -> Plot:
         target = self.problem.target
         y = Axis("$μ_k$", target.axis.low, target.axis.high)
-        return self.by_component("Means (dotted where unused)", y, target.to_data(self.mixture.mu[:, :, 0]))
+        return self.by_component("Means (dotted: unused)", y, target.to_data(self.mixture.mu[:, :, 0]))
 
     def widths(self) -> Plot:
         scale = self.problem.target.scale

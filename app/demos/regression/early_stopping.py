@@ -45,7 +45,7 @@ def run(s: Settings, bench: Bench) -> Run:
         best = int(validation.argmin())
 
         def curve(title: str, errors: Array, colour: str, y: Axis, label: str = "") -> Plot:
-            minimum = replace(plots.vertical(best, y, label), colour=RIVAL)
+            minimum = replace(plots.vertical(best, y, label), colour=RIVAL, cursor=False)
             marks = [minimum, *plots.progress_marks(errors, step, colour)]
             handle = Handle(best, errors[best], "Go to the validation minimum", changes={"step": best})
             return Plot(title, x_axis, y, marks, handles=[handle])

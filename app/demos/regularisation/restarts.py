@@ -101,7 +101,9 @@ def run(s: Settings, bench: Bench) -> Run:
             fit = Line(x, curves[s.start - 1], width=2.5, colour=NETWORK)
             chosen.append(fit)
             bundle = [Line(x, curves, width=1, colour=INK, alpha=0.6), replace(fit, width=1.5)]
-            ring = Points([places[here]], [heights[here]], 14, hollow=True, front=True, colour=NETWORK, label="Shown")
+            ring = Points(
+                [places[here]], [heights[here]], 14, hollow=True, front=True, colour=NETWORK, label="Shown", cursor=True
+            )
             marks.append(ring)
             readouts += [
                 Readout("test_squares", "This fit", float(errors[here])),
