@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from app.scene import Axis, Values
-from app.text import number
+from app.text import literal, number, plain
 from core import Array
 
 FAR = 10
@@ -62,11 +62,14 @@ def _linear_ticks(axis: Axis, most: int) -> tuple[str, tuple[tuple[float, str], 
 
     # Long numbers do not fit beside a plot, so what the ticks share moves into the label.
     label, offset, unit = axis.label, 0.0, 1.0
-    if abs(axis.low) > 2e4 * step:
+    far, awkward = abs(axis.low) > 2e4 * step, not 1e-3 <= step <= 5e3
+    if (far or awkward) and len(plain(label)) > 3 * most:  # a long name must not push them out of sight
+        label = literal(plain(label)[: 3 * most]) + "…"
+    if far:
         offset = values[0]
         label = f"{label} {'−' if offset > 0 else '+'} {number(abs(offset), '.15g')}"
-    if not 1e-3 <= step <= 5e3:
+    if awkward:
         unit = 10.0 ** math.floor(math.log10(step) + 1e-9)
-        label = f"{label} (in units of {number(unit, '.0e')})"
+        label = f"{label} (×{number(unit, '.0e')})"
     decimals = max(0, -math.floor(math.log10(step / unit) + 1e-9))
     return label, tuple((value, number((value - offset) / unit, f".{decimals}f")) for value in values)

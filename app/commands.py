@@ -3,6 +3,8 @@
 import gc
 import json
 import math
+import sys
+import warnings
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -90,7 +92,10 @@ def figure(options: Namespace) -> None:
         raise UserError(f"--plot must be from 1 to {len(plots)} for this preset, not {options.plot}.")
     from app.export.figure import save_figure
 
-    save_figure([plots[options.plot - 1]] if options.plot else plots, options.output)
+    with warnings.catch_warnings(record=True) as caught:
+        save_figure([plots[options.plot - 1]] if options.plot else plots, options.output)
+    if any("missing from font" in str(warning.message) for warning in caught):
+        print("prml5: no installed font has all the characters of your column names; boxes stand in.", file=sys.stderr)
 
 
 def figures(options: Namespace) -> None:

@@ -41,6 +41,7 @@ class Dots(NamedTuple):
     outline_alpha: float
     size: float
     shape: Shape
+    outline_width: float
 
 
 class Image(NamedTuple):
@@ -86,7 +87,15 @@ def draw(plot: Plot, emphasis: str = "", weight: float = 1.0) -> Drawing:
             case Points():
                 x, y = fraction(plot.x, mark.x), fraction(plot.y, mark.y)
                 opacity = (alpha * HOLLOW_FILL, alpha) if mark.hollow else (alpha, 0.0)
-                dots = Dots(x, y, mark.colour, *opacity, mark.size * SHAPE_SIZES[mark.shape] * weight**0.6, mark.shape)
+                dots = Dots(
+                    x,
+                    y,
+                    mark.colour,
+                    *opacity,
+                    mark.size * SHAPE_SIZES[mark.shape] * weight**0.6,
+                    mark.shape,
+                    OUTLINE * weight,
+                )
                 (drawing.front_dots if mark.front else drawing.back_dots).append(dots)
             case Band():
                 x, low, high = (

@@ -69,6 +69,8 @@ def read(fragment: str, needs: Needs | None) -> Contents:
     ):
         raise DataError("it holds a number that is out of range.")
 
+    if edits and needs is None:
+        raise DataError("this preset has no points to edit.")
     packed = parts.get("data", "")
     if packed in ("", OMITTED):
         return Contents(edits, data_omitted=bool(packed), given=bool({"add", "cut", "w"} & set(parts)))
@@ -86,6 +88,10 @@ def _pack(data: Dataset) -> str:
         "test": np.hstack([data.test.X, data.test.T]).tolist() if data.test else [],
     }
     text = json.dumps(table, separators=(",", ":")).encode()
+    if len(text) > MOST_BYTES:
+        raise DataError(
+            f"These data take more than {MOST_BYTES >> 20} MB in a link or preset. Share the files instead."
+        )
     return base64.urlsafe_b64encode(zlib.compress(text)).decode().rstrip("=")
 
 

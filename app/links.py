@@ -110,7 +110,7 @@ def _read_values(asked: Mapping[str, str], known: Mapping[str, Setting], problem
         if name not in known:
             if TRACKING.fullmatch(name) or not name:
                 continue
-            name = nearest(written, known, cutoff=0.8) or ""
+            name = nearest(written, known.keys() - asked.keys(), cutoff=0.8) or ""
             outcome = f"it was read as {name}" if name else "it was ignored"
             problems.append(
                 Problem(f"There is no setting {quoted(written)} here (allowed: {', '.join(known)})", outcome)

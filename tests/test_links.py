@@ -55,6 +55,8 @@ def test_no_query_is_the_gallery(text):
         ("demo=mdn&hidden=2.6", "?demo=mdn&preset=forward&hidden=3", ["whole number"]),
         ("demo=mdn&noise=nan", "?demo=mdn&preset=forward", ["noise", "ignored"]),
         ("demo=mdn&hiden=4", "?demo=mdn&preset=forward&hidden=4", ["“hiden”", "read as hidden"]),
+        ("demo=mdn&hidden=4&hiden=7", "?demo=mdn&preset=forward&hidden=4", ["“hiden”", "ignored"]),
+        ("demo=regression&preset=3#add=1,2", "?demo=regression&preset=gradient-check", ["no points to edit"]),
         ("demo=mdn&colour=red", "?demo=mdn&preset=forward", ["“colour”", "allowed"]),
         ("demo=mdn&problem=invers", "?demo=mdn&preset=forward&problem=inverse", ["forward, inverse"]),
         ("demo=mdn#add=0.5,", "?demo=mdn&preset=forward", ["damaged or cut short"]),
@@ -69,10 +71,10 @@ def test_mistakes_open_the_nearest_state_with_a_notice(text, nearest, words):
 @given(st.sampled_from(LIBRARY.presets), st.none() | st.integers(0, 99), st.data())
 def test_any_state_survives_its_link(preset, step, data):
     chosen = data.draw(st.fixed_dictionaries({n: values(kind) for n, kind in State(preset).declared.items()}))
-    state = replace(State(preset).changed(chosen), step=step, edits=EDITS)
+    state = replace(State(preset).changed(chosen), step=step, edits=EDITS if State(preset).view.NEEDS else Edits())
     link = read(write_link(state, {"present": True}))
     assert not link.problems and link.display == {"present": True}
-    assert (link.state.values, link.state.step, link.state.edits) == (state.values, step, EDITS)
+    assert (link.state.values, link.state.step, link.state.edits) == (state.values, step, state.edits)
 
 
 def test_data_enter_a_link_only_on_request():

@@ -51,8 +51,11 @@ def perform(session: Session, action: Action) -> None:
         if value not in (None, DISPLAY[action.name].default):
             session.display[action.name] = value
     elif session.state and action.do in HANDLERS:
+        if action.do not in ("dial", "drag", "release", "key"):
+            session.belongings.hands(session.state).end_gesture()
+        if action.do in ("set", "slide", "seed", "try", "click", "press"):
+            session.notices = []  # the visitor has moved on
         HANDLERS[action.do](session, session.state, action)
-        session.apply_edits()
     elif action.do == "file":
         session.notices = ["Open a preset first, and then bring your data to it."]
 
@@ -140,15 +143,15 @@ def _point_at(session: Session, state: State, action: Action) -> None:
     if action.value.isdigit():
         _drag_handle(session, state, plot, action)
     elif editable_points(plot):
-        hands = session.hands
-        {
-            "press": lambda: hands.press(plot, action.place),
-            "drag": lambda: hands.drag(plot, action.place),
-            "release": lambda: hands.release(action.place),
-            "remove": lambda: hands.press(plot, action.place, remove=True),
-            "click": lambda: hands.click(plot, action.place),
-            "key": lambda: hands.key(plot, action.value),
-        }[action.do]()
+        with session.editing(state) as hands:
+            {
+                "press": lambda: hands.press(plot, action.place),
+                "drag": lambda: hands.drag(plot, action.place),
+                "release": lambda: hands.release(action.place),
+                "remove": lambda: hands.press(plot, action.place, remove=True),
+                "click": lambda: hands.click(plot, action.place),
+                "key": lambda: hands.key(plot, action.value),
+            }[action.do]()
 
 
 def _drag_handle(session: Session, state: State, plot: Plot, action: Action) -> None:
@@ -162,21 +165,21 @@ def _drag_handle(session: Session, state: State, plot: Plot, action: Action) -> 
 
 
 @handles("tool")
-def _tool(session: Session, _: State, action: Action) -> None:
-    session.hands.tool = max(REMOVE, int(action.value))
+def _tool(session: Session, state: State, action: Action) -> None:
+    session.belongings.hands(state).tool = max(REMOVE, int(action.value))
 
 
 @handles("dial")
 def _dial(session: Session, state: State, action: Action) -> None:
     value = min(max(float(action.value), -LARGEST_WEIGHT), LARGEST_WEIGHT)
-    session.hands.change(state.edits.set_weight(int(action.name), value), gesture=action.name)
+    if state.view.NEEDS is None:  # the preset changed while the slider was moving
+        return
+    with session.editing(state) as hands:
+        hands.change(state.edits.set_weight(int(action.name), value), gesture=action.name)
 
 
 @handles("undo")
-def _undo(session: Session, _state: State, _action: Action) -> None:
-    session.hands.undo()
-
-
 @handles("redo")
-def _redo(session: Session, _state: State, _action: Action) -> None:
-    session.hands.redo()
+def _travel(session: Session, state: State, action: Action) -> None:
+    with session.editing(state) as hands:
+        (hands.undo if action.do == "undo" else hands.redo)()

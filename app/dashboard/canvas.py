@@ -19,7 +19,7 @@ from bokeh.models import (
     Scatter,
 )
 
-from app.drawing import DASHES, OUTLINE, Dots, Drawing, Fill, Image, Stroke
+from app.drawing import DASHES, Dots, Drawing, Fill, Image, Stroke
 
 Columns = dict[str, Any]
 
@@ -47,6 +47,7 @@ def _dots(groups: Sequence[Dots]) -> Columns:
         "x": np.concatenate([[], *(dots.x for dots in groups)], dtype=np.float32),
         "y": np.concatenate([[], *(dots.y for dots in groups)], dtype=np.float32),
         "size": np.array([dots.size for dots in groups], np.float32).repeat(counts),
+        "width": np.array([dots.outline_width for dots in groups], np.float32).repeat(counts),
         "fill": np.array([_rgba(dots.colour, dots.fill_alpha) for dots in groups], np.uint32).repeat(counts),
         "outline": np.array([_rgba(dots.colour, dots.outline_alpha) for dots in groups], np.uint32).repeat(counts),
         "shape": np.array([dots.shape for dots in groups], dtype=object).repeat(counts).tolist(),
@@ -65,7 +66,7 @@ def _images(images: Sequence[Image]) -> Columns:
 
 def _scatter() -> Scatter:
     return Scatter(
-        x="x", y="y", size="size", marker="shape", fill_color="fill", line_color="outline", line_width=OUTLINE
+        x="x", y="y", size="size", marker="shape", fill_color="fill", line_color="outline", line_width="width"
     )
 
 

@@ -16,7 +16,6 @@ from app.dashboard.html import dialogs, gallery, lesson
 from app.dashboard.html.page import SLOTS, Page, add_scene, gallery_page, preset_page
 from app.dashboard.html.qr import qr_code
 from app.dashboard.session import Session
-from app.data.dataset import DataError
 from app.drawing import Drawing, draw
 from app.links import write_link
 from presets import Library, Preset
@@ -47,10 +46,8 @@ class Dashboard:
                 self._hover = action.value
             elif action.do in ("set", "file", "text", "close"):  # these may leave a box or dialog out of step
                 self._sent.pop("controls" if action.do == "set" else "dialog", None)
-            try:
+            with session.noticing():
                 perform(session, action)
-            except DataError as error:
-                session.notices = [str(error)]
         opening = any(action.do == "open" for action in actions)
         session.work(FIRST_SLICE if actions and not opening else LATER_SLICE)
 
@@ -78,11 +75,11 @@ class Dashboard:
 
     def _preset_page(self) -> Page:
         session = self.session
-        state, run, scene, hands = session.state, session.run, session.scene, session.hands
+        state, run, scene = session.state, session.run, session.scene
         assert state and run
         page = preset_page(session.library, state)
         if scene and run.last_step >= 0:
-            add_scene(page, state, run, scene, hands, bool(session.player))
+            add_scene(page, state, run, scene, session.belongings.hands(state), bool(session.player))
         if not session.display.get("present"):
             page.regions["qr"] = ""
         elif not (session.player or session.busy):

@@ -56,7 +56,7 @@ def _use(session: Session, state: State, _: Action) -> None:
         session.dialog, session.notices = "", []
         if state.edits and not state.data:
             session.notices.append("Your edits stay with the preset’s data, and come back with them.")
-        session.remember(dataset)
+        session.keep_data(dataset)
         session.refresh_data()
 
 

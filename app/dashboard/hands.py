@@ -24,8 +24,8 @@ class Hands:
     """The edits of one preset's data."""
 
     edits: Edits = field(default_factory=Edits)
-    past: list[Edits] = field(default_factory=list)
-    future: list[Edits] = field(default_factory=list)
+    past: tuple[Edits, ...] = ()
+    future: tuple[Edits, ...] = ()
     tool: int = 0
     """The class that a click adds, or REMOVE."""
     cursor: Place | None = None
@@ -41,26 +41,28 @@ class Hands:
         if edits == self.edits:
             return
         if gesture is None or gesture != self._gesture:
-            self.past = [*self.past[1 - MOST_UNDOS :], self.edits]
-        self.edits, self.future, self._gesture = edits, [], gesture
+            self.past = (*self.past[1 - MOST_UNDOS :], self.edits)
+        self.edits, self.future, self._gesture, self._held = edits, (), gesture, None
+
+    def end_gesture(self) -> None:
+        self._gesture = None
 
     def undo(self) -> None:
-        self._travel(self.past, self.future)
+        if self.past:
+            self.past, self.edits, self.future = self.past[:-1], self.past[-1], (self.edits, *self.future)
+        self._held = self._gesture = None
 
     def redo(self) -> None:
-        self._travel(self.future, self.past)
-
-    def _travel(self, source: list[Edits], destination: list[Edits]) -> None:
-        if source:
-            destination.append(self.edits)
-            self.edits, self._held, self._gesture = source.pop(), None, None
+        if self.future:
+            self.past, self.edits, self.future = (*self.past, self.edits), self.future[0], self.future[1:]
+        self._held = self._gesture = None
 
     def click(self, plot: Plot, place: Place) -> None:
         if self.tool != REMOVE:
             self.change(self.edits.add(_point(plot, place, self.tool))[0])
 
     def press(self, plot: Plot, place: Place, remove: bool = False, reach: float = 1.0) -> None:
-        self._held, self._gesture = _nearest(plot, place, reach), None
+        self._held, self._gesture = self._nearest(plot, place, reach), None
         if self._held and (remove or self.tool == REMOVE):
             self._remove_held()
 
@@ -91,10 +93,23 @@ class Hands:
             self.press(plot, self.cursor, remove=True, reach=KEY_REACH)
         elif key == "Enter" and self._held:
             self.release(self.cursor)
-        elif key == "Enter" and _nearest(plot, self.cursor, KEY_REACH):
+        elif key == "Enter" and self._nearest(plot, self.cursor, KEY_REACH):
             self.press(plot, self.cursor)
         elif key == "Enter":
             self.click(plot, self.cursor)
+
+    def _nearest(self, plot: Plot, place: Place, reach: float) -> tuple[int, int, Place] | None:
+        """The plot may be a few edits behind, so only its original points are taken from it."""
+        points = [(-1 - i, int(sum(point[2:])), *point[:2]) for i, point in enumerate(self.edits.added)]
+        for k, mark in enumerate(editable_points(plot)):
+            drawn = zip(mark.ids or (), mark.x, mark.y, strict=True)
+            points += [(n, k, x, y) for n, x, y in drawn if n >= 0 and n not in self.edits.removed]
+        if not points:
+            return None
+        ids, classes, x, y = zip(*points, strict=True)
+        dx, dy = fraction(plot.x, x) - place[0], fraction(plot.y, y) - place[1]
+        n = int(np.hypot(dx, dy).argmin())
+        return (ids[n], classes[n], (float(dx[n]), float(dy[n]))) if np.hypot(dx[n], dy[n]) <= reach else None
 
 
 def _inside(side: float) -> float:
@@ -105,14 +120,3 @@ def _point(plot: Plot, place: Place, k: int) -> Point:
     """A classification plot has one set of points for each class."""
     point = value_at(plot.x, _inside(place[0])), value_at(plot.y, _inside(place[1]))
     return (*point, float(k)) if len(editable_points(plot)) > 1 else point
-
-
-def _nearest(plot: Plot, place: Place, reach: float) -> tuple[int, int, Place] | None:
-    found = []
-    for k, points in enumerate(editable_points(plot)):
-        if points.ids:
-            dx, dy = fraction(plot.x, points.x) - place[0], fraction(plot.y, points.y) - place[1]
-            distances = np.hypot(dx, dy)
-            n = int(distances.argmin())
-            found.append((distances[n], points.ids[n], k, (float(dx[n]), float(dy[n]))))
-    return min(found)[1:] if found and min(found)[0] <= reach else None

@@ -1,6 +1,7 @@
 """The dashboard inside a web worker: the same requests, with changes to the plots as Bokeh patches."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from bokeh.core.json_encoder import serialize_json
@@ -10,7 +11,8 @@ from bokeh.document import Document
 
 from app import fragments
 from app.dashboard.dashboard import Dashboard
-from app.data.dataset import Dataset
+from app.data.dataset import DataError, Dataset
+from app.links import preset_link
 from presets import Library, Preset
 
 PRIVACY = "Files never leave your browser."
@@ -53,13 +55,14 @@ class Worker:
             [buffer.to_bytes() for buffer in serializer.buffers],
         )
 
-    def _recovery(self) -> dict[str, str]:
-        """What the page keeps, to start another worker in this state. The data go only when they change."""
-        state = self.dashboard.session.state
-        if not (state and state.private_data):
-            self._kept_data = None
-            return {"edits": "", "data": ""}
-        recovery = {"edits": fragments.write(fragments.Contents(state.edits))}
-        if state.data is not self._kept_data:
-            self._kept_data, recovery["data"] = state.data, fragments.write(fragments.Contents(data=state.data))
+    def _recovery(self) -> dict[str, object]:
+        """What the page keeps, to give another worker this preset's edits and data. Data go only when they change."""
+        if not (state := self.dashboard.session.state):
+            return {}
+        edits = fragments.write(fragments.Contents(state.edits))
+        recovery: dict[str, object] = {"link": preset_link(state.preset), "edits": edits, "own": state.private_data}
+        if state.private_data and state.data is not self._kept_data:
+            self._kept_data, recovery["data"] = state.data, ""
+            with suppress(DataError):  # too large to keep twice
+                recovery["data"] = fragments.write(fragments.Contents(data=state.data))
         return recovery

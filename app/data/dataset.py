@@ -1,6 +1,7 @@
 """A user's data once its columns are chosen."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from app.errors import UserError
 from core import Array
@@ -43,3 +44,8 @@ class Dataset:
     """Rows left out because a chosen column had no value."""
     test: "Dataset | None" = None
     """Rows from a second file."""
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """The same for the same training rows, within one process."""
+        return hash((self.X.tobytes(), self.T.tobytes()))

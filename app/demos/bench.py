@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from app.data.dataset import DataError, Dataset
-from app.demos.problem import Problem, Sample
+from app.demos.problem import MOST_DRAWN, Problem, Sample
 from app.demos.run import Item, Trace
 from app.edits import Edits
 from app.scene import Readout
@@ -69,11 +69,13 @@ def _rows_held_out(data: Dataset | None, problem: Problem) -> int:
 def _check_drawn(rows: Array, problem: Problem) -> None:
     variables = (*problem.inputs, problem.target)
     if rows.shape[1] != len(variables):
-        raise DataError(f"Each drawn point needs {len(variables)} numbers here, not {rows.shape[1]}.")
+        raise DataError(
+            f"The points placed by hand belong to another problem: each needs {len(variables)} numbers here."
+        )
     if problem.classes and not np.isin(rows[:, -1], np.arange(len(problem.classes))).all():
-        raise DataError(f"A drawn point's class must be from 0 to {len(problem.classes) - 1}.")
+        raise DataError(f"A point placed by hand is in none of the {len(problem.classes)} classes here.")
     if any(np.abs(column - v.centre).max() > 1e3 * v.scale for v, column in zip(variables, rows.T, strict=True)):
-        raise DataError("A drawn point lies far outside these data.")
+        raise DataError("A point placed by hand lies far outside these data.")
 
 
 def _own_problem(preset: Problem, data: Dataset, seed: int, hold_out: bool) -> Problem:
@@ -95,6 +97,7 @@ def _own_problem(preset: Problem, data: Dataset, seed: int, hold_out: bool) -> P
         held, ids = map(np.sort, np.split(stream(seed, "split").permutation(ids), [count]))
         test = problem.sample(data.X[held], data.T[held])
         note = f"Fitted on {counted(len(ids), 'row')}; the other {count:,}, chosen by the seed, are held out."
+    note += f" Only {MOST_DRAWN:,} are drawn." * (len(ids) > MOST_DRAWN)
     dropped = Readout("dropped_rows", "Rows dropped", data.dropped_rows)
     train = problem.sample(data.X[ids], data.T[ids])
     return replace(problem, train=train, test=test, ids=ids, readouts=(dropped,), notes=(note,))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.demos.problem import Problem, Sample
+from app.demos.problem import MOST_DRAWN, Problem, Sample
 from app.demos.run import Trace
 from app.scene import (
     CLASS_SHAPES,
@@ -30,8 +30,6 @@ from core.network import Network
 from core.optimisers import Step
 from core.outputs import rms
 
-MOST_DRAWN = 1500
-
 
 def drawn_rows(count: int) -> Indices:
     """Which rows of a large sample to draw. The last ones, which a user may have added, always show."""
@@ -48,12 +46,14 @@ def training_points(problem: Problem, editable: bool = True, size: float | None 
     """Targets against the input, or for classification each class over the two inputs."""
     rows = drawn_rows(len(problem.train))
     X, t = problem.data_inputs(problem.train.X[rows]), problem.target.to_data(problem.train.T[rows, 0])
-    size = size or point_size(len(rows))
+    size, alpha = size or point_size(len(rows)), 1.0 if len(rows) <= 600 else 0.4
 
     def points(chosen: Indices, y: Array, colour: str, label: str, k: int) -> Points:
         ids = problem.ids[rows][chosen].tolist() if editable and problem.ids is not None else None
         label = label if editable else ""
-        return Points(X[chosen, 0], y[chosen], size, CLASS_SHAPES[k], True, ids=ids, colour=colour, label=label)
+        return Points(
+            X[chosen, 0], y[chosen], size, CLASS_SHAPES[k], True, ids=ids, colour=colour, label=label, alpha=alpha
+        )
 
     if not problem.classes:
         return [points(np.arange(len(t)), t, DATA, "Data", 0)]
@@ -63,7 +63,8 @@ def training_points(problem: Problem, editable: bool = True, size: float | None 
 def held_out_points(problem: Problem, sample: Sample, label: str = "Held out") -> Points:
     rows = drawn_rows(len(sample))
     x, t = problem.x.to_data(sample.X[rows, 0]), problem.target.to_data(sample.T[rows, 0])
-    return Points(x, t, min(5.0, point_size(len(rows))), "diamond", colour=HELD_OUT, alpha=0.6, label=label)
+    alpha = 0.6 if len(rows) <= 600 else 0.25
+    return Points(x, t, min(5.0, point_size(len(rows))), "diamond", colour=HELD_OUT, alpha=alpha, label=label)
 
 
 def truth_line(problem: Problem) -> list[Mark]:

@@ -12,6 +12,9 @@ from app.scene import Axis, Readout
 from core import Array, Indices
 from core.datasets import Curve
 
+MOST_DRAWN = 1500
+"""Larger samples are thinned for drawing, and never for fitting."""
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,18 +11,19 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from app.axes import fraction, ticks
-from app.drawing import DASHES, OUTLINE, Dots, draw, legend, line_style
+from app.drawing import DASHES, Dots, draw, legend, line_style
 from app.scene import Dash, Mark, Plot, Points, Text
 from app.text import mathtext
 
 POINTS_PER_PIXEL = 0.75
 MARKERS = {"circle": ("o", 1.0), "triangle": ("^", 0.95), "square": ("s", 1.0), "diamond": ("d", 0.75)}
+WIDE_FONTS = re.compile("CJK|Arial Unicode|YaHei|Malgun|WenQuanYi|Hiragino Sans")
 PRINT_STYLE = {
-    "font.family": ["STIXGeneral", "DejaVu Sans"],
     "mathtext.fontset": "stix",
     "font.size": 11,
     "pdf.fonttype": 42,
@@ -43,7 +45,7 @@ def paint(axes: Axes, plot: Plot, scale: float = POINTS_PER_PIXEL) -> None:
         marker, shrink = MARKERS[dots.shape]
         fill, outline = to_rgba(dots.colour, dots.fill_alpha), to_rgba(dots.colour, dots.outline_alpha)
         size = dots.size * shrink * scale
-        axes.plot(dots.x, dots.y, marker, ms=size, mfc=fill, mec=outline, mew=OUTLINE * scale, zorder=order)
+        axes.plot(dots.x, dots.y, marker, ms=size, mfc=fill, mec=outline, mew=dots.outline_width * scale, zorder=order)
 
     for image in drawing.images:
         axes.imshow(image.rgba, extent=(*image.x, *image.y), aspect="auto", interpolation="none", zorder=0)
@@ -126,7 +128,9 @@ def save_figure(plots: Sequence[Plot], path: Path) -> None:
     """The plots side by side, in the format that the file's suffix names."""
     columns = {1: 1, 2: 2, 4: 2}.get(len(plots), 3)
     rows = math.ceil(len(plots) / columns)
-    with matplotlib.rc_context(PRINT_STYLE):  # type: ignore[arg-type]
+    # Column names may be in any script, so every installed wide-coverage font stands behind ours.
+    wide = sorted({font.name for font in fontManager.ttflist if WIDE_FONTS.search(font.name)})
+    with matplotlib.rc_context(PRINT_STYLE | {"font.family": ["STIXGeneral", "DejaVu Sans", *wide]}):  # type: ignore[arg-type]
         figure = Figure(figsize=(4.2 * columns, 4.0 * rows), layout="constrained")
         for index, plot in enumerate(plots, start=1):
             _print_plot(figure.add_subplot(rows, columns, index), plot)

@@ -20,7 +20,12 @@ def reference(library: Library) -> str:
         for preset in demo.presets:
             state = State(preset)
             own = " Takes your own data." if state.view.NEEDS else ""
-            lines += ["", f"### {preset.number}. {plain(preset.title)}", "", f"`{preset_link(preset)}`, section {preset.section}.{own}"]
+            lines += [
+                "",
+                f"### {preset.number}. {plain(preset.title)}",
+                "",
+                f"`{preset_link(preset)}`, section {preset.section}.{own}",
+            ]
             lines += ["", "| Setting | Default | Allowed | Meaning |", "|---|---|---|---|"]
             for name, setting in state.declared.items():
                 default = setting.write(state.values[name])

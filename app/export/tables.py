@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -16,11 +17,14 @@ from core import Array
 from core.mixture import MixtureOutput
 from core.outputs import Logistic, Softmax
 
+FORMULA = re.compile(r"\s*(?![+-][\d.]+$)[=+@-]")
+"""What a spreadsheet would calculate: a leading sign is harmless only on a bare number."""
+
 
 def _csv(rows: Iterable[Sequence[object]]) -> str:
     def as_text(cell: object) -> object:
         """A spreadsheet would run a name such as "=A1" as a formula."""
-        return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
     text = io.StringIO()
     csv.writer(text).writerows(map(as_text, row) for row in rows)

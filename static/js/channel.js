@@ -1,7 +1,7 @@
 // The conversation with Python: one request at a time, with the newest value of each control.
 
 const CONTINUOUS = new Set(["set", "slide", "scrub", "dial", "drag", "hover"]);
-const channel = { post: null, painted: null, queue: [], inFlight: null, turn: 0, recovery: {} };
+const channel = { post: null, painted: null, queue: [], inFlight: null, turn: 0, edited: new Map(), data: "" };
 
 const sameControl = (a, b) => a.do === b.do && (a.name ?? "") === (b.name ?? "");
 const isQueued = (control) => channel.queue.some((action) => sameControl(action, control));
@@ -23,17 +23,27 @@ function flush(evenIfEmpty = false) {
 
 /** `post` sends a list of actions; `painted` resolves once the plots show the last reply. */
 function connect(post, painted) {
-  // The address holds the whole state, but for a user's own data and their edits to them.
-  const { data, edits } = channel.recovery;
-  const link = data && location.hash ? `${location.href.split("#")[0]}#${edits}&${data}` : location.href;
-  Object.assign(channel, { post, painted, inFlight: null, queue: [{ do: "open", value: link }, ...channel.queue] });
+  // After a restart, visiting what was edited gives the new Python the visitor's edits and data again.
+  const visits = [...channel.edited.values(), location.href].map((value) => ({ do: "open", value }));
+  const quiet = channel.edited.size ? [{ do: "dismiss" }] : [];
+  Object.assign(channel, { post, painted, inFlight: null, queue: [...visits, ...quiet, ...channel.queue] });
   flush();
+}
+
+function remember({ link, edits, own, data }) {
+  if (data !== undefined) {
+    channel.data = data;
+    for (const key of channel.edited.keys()) if (key.endsWith(" own")) channel.edited.delete(key);
+  }
+  const key = own ? `${link} own` : link;
+  if (own ? channel.data : edits) channel.edited.set(key, `${link}#${edits}&${own ? channel.data : ""}`);
+  else channel.edited.delete(key);
 }
 
 async function receive(reply, showPlots = () => {}) {
   const current = !channel.queue.some((action) => action.do === "open");
   channel.inFlight = null;
-  Object.assign(channel.recovery, reply.recovery);
+  if (reply.recovery?.link) remember(reply.recovery);
   showPage(reply);
   if (current && !reply.playing) followLink(reply.link);
   flush(reply.busy); // Python carries on while this thread paints

@@ -1,7 +1,7 @@
 // Starts the static site: first a picture made at build time, then Python in a worker.
 
 const SILENCE = 120_000; // a worker that the browser has killed says nothing
-const site = { worker: null, bokeh: null, views: null, previews: 0, watchdog: 0 };
+const site = { worker: null, bokeh: null, views: null, previews: 0, watchdog: 0, deaths: [] };
 
 /** Shows the prebuilt page nearest to the address. Python will read the link properly. */
 router.preview = async () => {
@@ -63,10 +63,11 @@ function startPython() {
     worker.postMessage(JSON.stringify(actions));
     site.watchdog = setTimeout(() => died("Python stopped answering."), SILENCE);
   };
-  // A worker that had been working is replaced at once. One that fails again waits for the visitor.
+  // A worker that had been working is replaced at once. A second death at one link waits for the visitor.
   const died = (cause) => {
     stop(cause);
-    if (answered > 1) startPython();
+    if (answered && !site.deaths.includes(location.href)) startPython();
+    site.deaths.push(location.href);
   };
   worker.onerror = (event) => died(event.message ?? "Could not download worker.js.");
   worker.onmessage = async ({ data }) => {

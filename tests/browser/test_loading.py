@@ -94,9 +94,14 @@ def test_a_dead_worker_is_replaced_with_the_users_state(open_page, site):
     press(page, "Use these data").mouse.click(*spot(page, 0.5, 0.8))
     page.get_by_label("Prior precision").press("ArrowRight")
     before = readouts(page)
+    link = page.url
+    go(page, "?demo=bayes&preset=classification").mouse.click(*spot(page, 0.1, 0.1))
+    go(page, "?demo=regression&preset=gradient-check")
     with page.expect_worker():
         page.workers[0].evaluate("void setTimeout(() => { throw new Error('out of memory') })")
-    assert readouts(page) == before and before["points"] == 21
+    assert readouts(page)["max_gradient"] > 12
+    assert readouts(go(page, "?demo=bayes&preset=classification"))["points"] == 81
+    assert readouts(go(page, link)) == before and before["points"] == 21
     assert len(page.workers) == 1 and readouts(press(page, "New seed"))["points"] == 21
 
 

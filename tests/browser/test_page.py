@@ -132,7 +132,7 @@ def test_the_slice_and_the_diagram_answer_the_pointer(open_page, site):
     page.mouse.down()
     page.mouse.move(*spot(page, 0.5 - 0.3 / 1.24, 0.2), steps=3)
     page.mouse.up()
-    assert float(wait_until(page).get_by_label("Slice at").input_value()) == pytest.approx(0.2, abs=0.011)
+    assert float(wait_until(page).get_by_label("Slice position").input_value()) == pytest.approx(0.2, abs=0.011)
 
     widths = "Bokeh.documents[0].roots()[0].renderers[3].data_source.data.width.join()"
     plain = go(page, "?demo=regression").evaluate(widths)

@@ -87,3 +87,9 @@ def test_saved_states_join_into_a_lecture(visit, tmp_path):
     assert student.link == "?demo=lecture&preset=band"
     student.point("remove", 0.5, 0.3).do("scrub", value="999")
     assert visit(student.link, typeset(library)).numbers == student.numbers != visitors[0].numbers
+
+
+def test_a_class_named_minus_one_stays_a_number(visit):
+    rows = "".join(f"{n % 7},{n % 5 / 3},{n % 2 * 2 - 1}\n" for n in range(20))
+    visitor = visit("demo=bayes&preset=classification").upload(f"a,b,label\n{rows}").do("use-data")
+    assert {row[2] for row in csv.reader(visitor.save("data").splitlines()[1:])} == {"-1", "1"}

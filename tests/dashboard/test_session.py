@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from app.axes import fraction
 from app.scene import editable_points
 from tests.support import mark
 
@@ -133,11 +134,54 @@ def test_users_text_stays_text(visit):
     assert name in visitor.text("axes0")
 
 
+def test_quick_removals_take_the_right_points(visit):
+    visitor = visit(f"{BAND}#add=0.4,-1.9;0.5,1.9;0.6,1.9")
+    plot = visitor.session.scene.plots[0]
+    places = [{"x": float(fraction(plot.x, x)), "y": float(fraction(plot.y, y))} for x, y in [(0.4, -1.9), (0.5, 1.9)]]
+    visitor.dashboard.respond([{"do": "remove", "name": "0", "value": "points", **place} for place in places])
+    assert visitor.do("pause").link == f"{BAND}#add=0.6,1.9"
+
+
+def test_a_refused_undo_changes_nothing(visit):
+    visitor = visit(f"{BAND}&points=5#cut=0,1,2").point("click", 0.4, 1).point("click", 0.6, 1)
+    link = visitor.do("set", name="points", value="3").link
+    assert visitor.do("undo").do("undo").link == link and "at least 2 points" in visitor.text("notices")
+    assert visitor.do("set", name="points", value="5").do("undo").link.endswith("#add=0.4,1&cut=0,1,2")
+
+
+def test_edits_return_with_the_same_rows(visit):
+    visitor = visit(BAND).upload(TABLE).do("use-data").point("click", 2, 40)
+    assert visitor.upload(TABLE, "test").do("use-data").numbers["points"] == 21 and not visitor.text("notices")
+    assert "replace your earlier" in visitor.upload(TABLE + "9,9\n9,8\n").do("use-data").text("notices")
+    assert "latest data" in visitor.do("open", value=visitor.link).text("notices")
+    assert visitor.upload(TABLE).do("use-data").numbers["points"] == 21
+
+
+def test_points_of_another_problem_wait_in_the_undo_history(visit):
+    link = "?demo=training&preset=output-errors"
+    visitor = visit(f"{link}&problem=curve").point("click", 0.5, 1).do("open", value=BAND).do("open", value=link)
+    assert "set aside" in visitor.text("notices") and visitor.link == link
+    assert visitor.do("set", name="problem", value="curve").do("undo").link.endswith("#add=0.5,1")
+
+
+PLACES = {"x": st.floats(-0.2, 1.2), "y": st.floats(-0.2, 1.2)}
 ACTIONS = st.one_of(
+    st.fixed_dictionaries(
+        {
+            "do": st.sampled_from(["press", "drag", "release", "click", "remove"]),
+            "name": st.just("0"),
+            "value": st.just("points"),
+        }
+        | PLACES
+    ),
+    st.fixed_dictionaries(
+        {"do": st.just("set"), "name": st.sampled_from(["points", "hidden"]), "value": st.sampled_from("239")}
+    ),
+    st.fixed_dictionaries({"do": st.just("dial"), "name": st.sampled_from("05"), "value": st.sampled_from("03")}),
     st.sampled_from(
         ["play", "pause", "step", "reset", "seed", "undo", "redo", "restore", "export", "data", "close"]
     ).map(lambda do: {"do": do}),
-    st.sampled_from(["", BAND, "demo=regression&preset=3", "demo=bayes&preset=5"]).map(
+    st.sampled_from([BAND, "demo=regression", "demo=regression&preset=3", "demo=bayes&preset=5"]).map(
         lambda v: {"do": "open", "value": v}
     ),
     st.fixed_dictionaries(
@@ -152,12 +196,13 @@ ACTIONS = st.one_of(
 )
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(actions=st.lists(ACTIONS, max_size=8))
+@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(actions=st.lists(ACTIONS, min_size=3, max_size=14))
 def test_after_any_actions_the_link_is_what_is_on_screen(visit, actions):
     visitor = visit(BAND)
-    visitor.dashboard.respond(actions)
+    for start in range(0, len(actions), 2):
+        visitor.dashboard.respond(actions[start : start + 2])
     visitor.do("pause")
     fresh = visit(visitor.link)
     assert fresh.link == visitor.link
-    assert not fresh.session.state or fresh.numbers == visitor.numbers
+    assert fresh.numbers == visitor.numbers

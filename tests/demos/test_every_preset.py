@@ -51,9 +51,10 @@ def check_drawable(state, work=WORK):
             for plot in scene.plots:
                 assert all(math.isfinite(axis.high - axis.low) and axis.low < axis.high for axis in (plot.x, plot.y))
             drawings = [draw(plot) for plot in scene.plots]
+            sweeping = not run.timeline and not run.finished  # such a plot fills as its fits arrive
             shapes = [shape for layer in vars(drawings[0]).values() for shape in layer]
             labels = [mark for mark in scene.plots[0].marks if isinstance(mark, Text)]
-            assert labels or any(np.isfinite(shape.y).any() for shape in shapes) or not run.finished
+            assert labels or any(np.isfinite(shape.y).any() for shape in shapes) or sweeping
             add_scene(preset_page(TYPESET, state), state, run, scene, Hands())
 
 

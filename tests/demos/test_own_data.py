@@ -7,7 +7,7 @@ from app.axes import ticks
 from app.data.columns import load_dataset
 from app.data.dataset import Dataset
 from app.data.table import read_table
-from app.demos.plots import MOST_DRAWN
+from app.demos.problem import MOST_DRAWN
 from app.scene import TRUTH
 from app.state import State
 from tests.demos.test_every_preset import check_drawable

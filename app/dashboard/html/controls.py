@@ -52,7 +52,9 @@ def settings_panel(state: State) -> Html:
         for name, setting in state.declared.items()
     }
     rest = [made[name] for name in made if name not in first]
-    return join([made[name] for name in first], tag("details", tag("summary", "More"), rest, class_="more"))
+    scaled = state.data and {"alpha", "beta", "decay"} & set(first)
+    hint = tag("p", "These apply to the standardised data.", class_="hint") if scaled else None
+    return join([made[name] for name in first], hint, tag("details", tag("summary", "More"), rest, class_="more"))
 
 
 def dial(weight: Dial | None) -> Html:

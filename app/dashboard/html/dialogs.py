@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from app.dashboard.importer import Importer
     from app.data.table import Table
 
-PREVIEW_ROWS, PREVIEW_COLUMNS, LONGEST_CELL = 5, 40, 24
+PREVIEW_ROWS, PREVIEW_COLUMNS, LONGEST_CELL = 5, 40, 60
 
 
 def _row(*children: Child) -> Html:
@@ -48,7 +48,8 @@ def _preview(table: "Table", chosen: set[int]) -> Html:
 def _column_choices(importer: "Importer", table: "Table", needs: Needs) -> Html:
     def select(label: str, role: str, chosen: int) -> Html:
         options = [tag("option", name[:60], value=i, selected=i == chosen) for i, name in enumerate(table.columns)]
-        return join(tag("label", label, for_=role), tag("select", options, id=role, data_do="column", data_name=role))
+        menu = tag("select", options, id=role, data_do="column", data_name=role)
+        return tag("span", tag("label", label, for_=role), menu, class_="pair")
 
     def tick(index: int, name: str) -> Html:
         box = tag(

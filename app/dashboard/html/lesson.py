@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import quote
 
+from app.dashboard.html.controls import SYNTHETIC
 from app.dashboard.html.markup import Html, button, icon, join, rich, tag
 from app.links import preset_link
 from app.scene import Readout
@@ -59,7 +60,7 @@ def navigation(library: Library, preset: Preset | None) -> dict[str, str]:
 
 
 @lru_cache(maxsize=4)
-def lesson(library: Library, preset: Preset) -> dict[str, str]:
+def lesson(library: Library, preset: Preset, own_data: bool) -> dict[str, str]:
     source = tag("span", reference(preset), class_="reference")
     if url := library.notes_url:
         section = quote(preset.section)
@@ -68,7 +69,11 @@ def lesson(library: Library, preset: Preset) -> dict[str, str]:
     words = tag("div", tag("h1", rich(preset.title)), source, tag("p", rich(preset.caption)), class_="words")
     numbered = tag("span", f"({preset.equation_number})", class_="number") if preset.equation_number else None
     equation = tag("div", Html(library.mathml[preset.equation]), numbered, class_="equation")
-    tries = [button("try", tag("span", rich(idea.text)), value=index) for index, idea in enumerate(preset.suggestions)]
+    tries = [
+        button("try", tag("span", rich(idea.text)), value=index)
+        for index, idea in enumerate(preset.suggestions)
+        if not (own_data and idea.settings.keys() & SYNTHETIC)
+    ]
     return {
         "lesson": join(words, equation),
         "tries": join(tag("h2", "Things to try"), tries) if tries else "",

@@ -32,7 +32,7 @@ def gallery_page(library: Library) -> Page:
 
 def preset_page(library: Library, state: State) -> Page:
     """The parts that need no result."""
-    regions = lesson.navigation(library, state.preset) | lesson.lesson(library, state.preset)
+    regions = lesson.navigation(library, state.preset) | lesson.lesson(library, state.preset, bool(state.data))
     regions["controls"] = controls.settings_panel(state)
     takes_data = "yes" if state.view.NEEDS else "no"
     return Page(

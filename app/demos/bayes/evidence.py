@@ -36,7 +36,8 @@ def surface(problem: Problem, posteriors: list[Posterior]) -> tuple[Axis, Axis, 
     y = Axis("$β$", min(to_data, path[1].min() / 2), max(300 * to_data, 2 * path[1].max()), log=True)
     alphas, betas = (np.geomspace(axis.low, axis.high, 28) for axis in (x, y))
     values = evidence_surface(posteriors[-1], alphas, betas / to_data)
-    return x, y, Field(alphas, betas, values, values.max() - BELOW_PEAK, colour=INK, alpha=0.13), path
+    levels = values.max() - BELOW_PEAK * max(1, len(problem.train) / 100)  # more data make a steeper peak
+    return x, y, Field(alphas, betas, values, levels, colour=INK, alpha=0.13), path
 
 
 def run(s: Settings, bench: Bench) -> Run:

@@ -96,7 +96,7 @@ class Pictures:
 
     def widths(self) -> Plot:
         scale = self.problem.target.scale
-        y = Axis("$σ_k$", 0, (1.2 if self.problem.own else 0.55) * scale)
+        y = Axis("$σ_k$", 0, (1.2 if self.problem.own or self.s.components < 3 else 0.55) * scale)
         return self.by_component("Widths", y, scale * self.mixture.sigma)
 
     def slice(self, *more: Mark) -> Plot:

@@ -13,6 +13,7 @@ from app.settings import Choice
 from core.outputs import gaussian_log_density, rms
 
 NEEDS = CURVE
+AS_CHOSEN = "To invert your problem, exchange its columns under “Your data”."
 
 
 class Settings(toy.ToySettings):
@@ -61,7 +62,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 *likelihoods,
                 plots.step_readout(step),
             ],
-            notes=problem.notes,
+            notes=[*problem.notes, *[AS_CHOSEN] * (problem.own and inverse)],
         )
 
     return Run(draw, fit, fitted=lambda step: Fitted(problem, recipe, fit.items[step].w, step))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from app.axes import fraction, value_at
 from app.demos import controls, plots
 from app.demos.problem import Problem, Variable, synthetic
 from app.scene import TRUTH, Axis, Drag, Handle, Line, Mark, Plot
@@ -16,7 +17,9 @@ TEST_POINTS = 1000
 
 
 class ToySettings(controls.Trained):
-    slice = Amount(0.5, (0, 1), "Slice at", "Where p(t | x) is shown, as a fraction of the input's range.", step=0.01)
+    slice = Amount(
+        0.5, (0, 1), "Slice position", "Where p(t | x) is shown, as a fraction of the input's range.", step=0.01
+    )
     points = controls.point_count(300)
     noise = Amount(0.1, (0.01, 0.3), "Noise", "Half-width of the uniform noise in the forward problem.", step=0.01)
     decay = controls.weight_decay(0.01)
@@ -61,4 +64,9 @@ def slice_plot(s: ToySettings, problem: Problem, inverse: bool, marks: Sequence[
             max(peak, float(density.max())),
         )
     y = Axis("Density", 0, 1.15 * peak or 1)
-    return Plot(f"$p(t | x)$ at $x$ = {number(x)}", problem.target.axis, y, [*truth, *marks])
+    return Plot(
+        f"$p(t | x)$ at $x$ = {number(value_at(problem.x.axis, float(fraction(problem.x.axis, x))), '.12g')}",
+        problem.target.axis,
+        y,
+        [*truth, *marks],
+    )

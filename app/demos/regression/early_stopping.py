@@ -17,6 +17,7 @@ from core import Array
 from core.outputs import rms
 
 NEEDS = CURVE
+WITH_DECAY = "With weight decay, training lowers the error plus the penalty, so the error alone can rise."
 
 
 class Settings(controls.Trained):
@@ -75,7 +76,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 Readout("final_validation_rms", "Final validation", float(validation[-1])),
                 plots.step_readout(step),
             ],
-            notes=problem.notes,
+            notes=[*problem.notes, *[WITH_DECAY] * bool(s.decay)],
         )
 
     return Run(draw, fit, fitted=lambda step: Fitted(problem, recipe, fit.items[step][0], step))

@@ -89,8 +89,8 @@ def run(s: Settings, bench: Bench) -> Run:
         Readout("backprop", f"$Σ δ z$ for {picked.symbol}", float(gradient[picked.position]), ".9f"),
         Readout("forward", "Forward difference", float(estimates[0, picked.position]), ".9f"),
         Readout("central", "Central difference", float(estimates[1, picked.position]), ".9f"),
-        Readout("forward_error", "Forward error", float(here[0]), ".1e"),
-        Readout("central_error", "Central error", float(here[1]), ".1e"),
+        Readout("forward_error", "Worst forward error", float(here[0]), ".1e"),
+        Readout("central_error", "Worst central error", float(here[1]), ".1e"),
         Readout("max_gradient", "Largest gradient", float(np.abs(gradient).max()), ".4f"),
         Readout("points", "Points", s.points),
     ]
