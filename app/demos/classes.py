@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from app.demos.problem import Problem, Sample, Variable, synthetic
-from app.scene import CLASSES, TRUTH, Dash, Field, Mark
+from app.scene import CLASSES, NETWORK, TRUTH, Dash, Field, Mark
 from app.settings import Amount
 from core import Array
 from core.datasets import TWO_CLASSES, class_data, class_posteriors
@@ -30,16 +30,22 @@ def optimal_boundary(problem: Problem) -> list[Mark]:
     if problem.truth is None:
         return []
     x, y, X = problem.plane()
-    return boundaries(x, y, problem.truth(problem.data_inputs(X)), "dotted", TRUTH, "Optimal")
+    p = problem.truth(problem.data_inputs(X))
+    return boundaries(x, y, np.log(p + 1e-300), "Optimal", TRUTH, "dotted", 2.5)
 
 
-def boundaries(x: Array, y: Array, p: Array, dash: Dash, colour: str, label: str = "") -> list[Mark]:
-    """Where the largest of the probabilities `p`, (len(y) len(x), classes), changes."""
-    rivals = [np.delete(p, k, axis=1).max(axis=1) for k in range(p.shape[1] - 1)]
-    leads = [np.log((p[:, k] + 1e-300) / (rival + 1e-300)).reshape(len(y), -1) for k, rival in enumerate(rivals)]
+def boundaries(
+    x: Array, y: Array, a: Array, label: str = "", colour: str = NETWORK, dash: Dash = "solid", width: float = 3
+) -> list[Mark]:
+    """Where the decision changes, from activations over the grid: one column for two classes, or one for each.
+
+    Log probabilities serve as the activations of a softmax.
+    """
+    if a.shape[1] > 1:
+        a = np.column_stack([a[:, k] - np.delete(a, k, axis=1).max(axis=1) for k in range(a.shape[1] - 1)])
     return [
-        Field(x, y, lead, [0], False, dash, 2.5, colour=colour, label="" if k else label)
-        for k, lead in enumerate(leads)
+        Field(x, y, lead.reshape(len(y), -1), [0], False, dash, width, colour=colour, label="" if k else label)
+        for k, lead in enumerate(a.T)
     ]
 
 

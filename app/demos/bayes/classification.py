@@ -10,7 +10,7 @@ from app.demos.bayes.curve import clipping_notes
 from app.demos.bench import Bench
 from app.demos.run import Run
 from app.demos.training import Fitted, Recipe, evidence_cycles, train_each
-from app.scene import NETWORK, RIVAL, Field, Mark, Plot, Readout, Scene
+from app.scene import RIVAL, Field, Mark, Plot, Readout, Scene
 from app.settings import Amount
 from core import Array
 from core.activations import sigmoid
@@ -38,15 +38,12 @@ def run(s: Settings, bench: Bench) -> Run:
     x, y, X = problem.plane(40)
     optimal = classes.optimal_boundary(problem)
 
-    def boundary(a: Array, colour: str, label: str = "") -> Field:
-        return Field(x, y, a.reshape(len(y), -1), [0], False, width=3, colour=colour, label=label)
-
     def probabilities(title: str, p: Array, a: Array) -> Plot:
         marks = [
             *classes.shading(x, y, np.hstack([1 - p, p]), alpha=0.17),
             *plots.training_points(problem, editable=False, size=4),
             Field(x, y, p.reshape(len(y), -1), [0.1, 0.3, 0.7, 0.9], False, width=1),
-            replace(boundary(a, NETWORK), width=2),
+            *classes.boundaries(x, y, a, width=2),
         ]
         return Plot(f"{title}: $p$ = 0.1, 0.3, 0.5, 0.7, 0.9", problem.inputs[0].axis, problem.inputs[1].axis, marks)
 
@@ -66,15 +63,12 @@ def run(s: Settings, bench: Bench) -> Run:
     def draw(step: int) -> Scene:
         posterior = cycles.items[step]
         a = network.forward(posterior.w, X)
-        marks: list[Mark] = [*optimal, boundary(a, NETWORK, "Evidence")]
+        marks: list[Mark] = [*optimal, *classes.boundaries(x, y, a, "Evidence")]
         readouts = rates(posterior.w)
         for w in unregularised.items:
             fine_x, fine_y, fine = problem.plane(64)  # its boundary bends sharply
-            values = network.forward(w, fine).reshape(len(fine_y), -1)
-            marks.insert(
-                0,
-                Field(fine_x, fine_y, values, [0], False, "dashed", 2, colour=RIVAL, label="Maximum likelihood"),
-            )
+            rival = network.forward(w, fine)
+            marks = classes.boundaries(fine_x, fine_y, rival, "Maximum likelihood", RIVAL, "dashed", 2) + marks
             readouts += rates(w, "ml_", ", ML")
         return Scene(
             [

@@ -10,7 +10,7 @@ from app.demos.bench import Bench
 from app.demos.problem import Problem, Sample
 from app.demos.run import Run
 from app.demos.training import Recipe, evidence_cycles
-from app.scene import CLASSES, NETWORK, Axis, Drag, Field, Handle, Line, Mark, Plot, Readout, Scene
+from app.scene import CLASSES, Axis, Drag, Field, Handle, Line, Mark, Plot, Readout, Scene
 from app.settings import Amount
 from app.text import number
 from core.activations import log_softmax
@@ -77,7 +77,7 @@ def run(s: Settings, bench: Bench) -> Run:
             *classes.shading(x, y, marginalised, (0.7, SURE), 0.17),
             *sure,
             Line([], [], "dashed", label="Plug-in 0.9"),
-            *classes.boundaries(x, y, marginalised, "solid", NETWORK, "Boundary"),
+            *classes.boundaries(x, y, np.log(marginalised), "Boundary", width=2.5),
             Line([across.low, across.high], [height] * 2, width=1),
         ]
         small = [

@@ -10,7 +10,7 @@ from app.demos import classes, controls, plots
 from app.demos.bench import Bench
 from app.demos.diagram import place
 from app.demos.learning import walk, walk_diagram
-from app.demos.learning.marks import boundaries, button
+from app.demos.learning.marks import button
 from app.demos.learning.walk import PHASES, Stage, Working
 from app.demos.run import Run
 from app.scene import CLASS_SHAPES, CLASSES, DATA, Axis, Handle, Mark, Plot, Points, Readout, Scene
@@ -79,7 +79,7 @@ def plane_plot(network: Network, w: Array, n: int) -> Plot:
     a = network.forward(w, PLANE)
     marks = [
         *classes.shading(SIDE, SIDE, sigmoid(np.hstack([-a, a]))),
-        *boundaries(SIDE, SIDE, a, "", width=2),
+        *classes.boundaries(SIDE, SIDE, a, width=2),
         Points(X[n, :1], X[n, 1:], 24, alpha=0.35),
         *(
             Points(X[T[:, 0] == k, 0], X[T[:, 0] == k, 1], 11, CLASS_SHAPES[k], colour=CLASSES[k], label=f"$t$ = {k}")

@@ -7,7 +7,6 @@ import numpy as np
 from app.data.dataset import TWO_CLASSES
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import boundaries
 from app.demos.run import Run
 from app.demos.training import Fitted, Recipe, train
 from app.scene import INK, NETWORK, RIVAL, Axis, Cells, Line, Mark, Plot, Readout, Scene, Text
@@ -80,8 +79,8 @@ def run(s: Settings, bench: Bench) -> Run:
         outputs, fitted = network.forward(w, X), network.forward(w, sample.X)
         marks = [
             *classes.shading(x, y, np.hstack([1 - outputs, outputs]), (0.501, 0.75), 0.1),
-            *boundaries(x, y, one_layer.forward(v, X) - 0.5, "Delta rule", RIVAL, "dashed", 6),
-            *boundaries(x, y, outputs - 0.5, "Network, $y$ = 0.5"),
+            *classes.boundaries(x, y, one_layer.forward(v, X) - 0.5, "Delta rule", RIVAL, "dashed", 6),
+            *classes.boundaries(x, y, outputs - 0.5, "Network, $y$ = 0.5"),
         ]
         errors, rule_errors = (np.array([item.error for item in trace.items]) for trace in (fit, delta_rule))
         curves = [

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from app.demos.problem import Problem, Sample
-from app.scene import INK, NETWORK, Band, Dash, Field, Handle, Mark, Text
+from app.scene import INK, NETWORK, Band, Handle, Mark, Text
 from app.text import number
-from core import Array
 
 THREE_CLASSES = np.array([[[-1.2, -0.6], [-0.5, -1.1]], [[-0.7, 1.2], [0.3, 0.9]], [[1.3, 0.1], [1.0, -0.9]]])
 """Centres [class, blob, input]."""
@@ -16,18 +15,6 @@ THREE_CLASSES = np.array([[[-1.2, -0.6], [-0.5, -1.1]], [[-0.7, 1.2], [0.3, 0.9]
 def one_of_k(problem: Problem) -> Sample:
     """The training set with the targets that a softmax needs."""
     return Sample(problem.train.X, np.eye(len(problem.classes))[problem.train.T[:, 0].astype(int)])
-
-
-def boundaries(
-    x: Array, y: Array, a: Array, label: str, colour: str = NETWORK, dash: Dash = "solid", width: float = 3
-) -> list[Mark]:
-    """Where the decision changes, from activations over the grid: one column for two classes, or one for each."""
-    if a.shape[1] > 1:
-        a = np.column_stack([a[:, k] - np.delete(a, k, axis=1).max(axis=1) for k in range(a.shape[1] - 1)])
-    return [
-        Field(x, y, lead.reshape(len(y), -1), [0], False, dash, width, colour=colour, label="" if k else label)
-        for k, lead in enumerate(a.T)
-    ]
 
 
 def button(

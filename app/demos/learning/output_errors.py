@@ -7,7 +7,7 @@ import numpy as np
 from app.data.dataset import Needs
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import THREE_CLASSES, boundaries, one_of_k
+from app.demos.learning.marks import THREE_CLASSES, one_of_k
 from app.demos.learning.pairings import TITLES, Pairing, delta_check, pattern_error_plot
 from app.demos.problem import Problem, Sample
 from app.demos.run import Run
@@ -123,9 +123,10 @@ def run(s: Settings, bench: Bench) -> Run:
         elif not several:
             marks += unit_lines(x, y, sweep.z[1][1:])
         for v in rival.items:
-            marks += boundaries(x, y, network.forward(v, X), "Plain error", RIVAL, "dashed", 2.5)
+            marks += classes.boundaries(x, y, network.forward(v, X), "Plain error", RIVAL, "dashed", 2.5)
             readouts += held_out_readouts(problem, network, v, "plain_", ", plain")
-        return [*marks, *truth, *boundaries(x, y, sweep.a, "Label-noise error" if noisy else "Network")], readouts
+        decision = classes.boundaries(x, y, sweep.a, "Label-noise error" if noisy else "Network")
+        return [*marks, *truth, *decision], readouts
 
     def draw(step: int) -> Scene:
         w = fit.items[step].w
