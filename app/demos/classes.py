@@ -25,6 +25,11 @@ def class_problem(seed: int, points: int, spread: float, centres: Array = TWO_CL
     return synthetic(inputs, Variable("Class", 0, len(centres) - 1), train, test, truth, names)
 
 
+def one_of_k(sample: Sample, K: int) -> Sample:
+    """`sample` with its class numbers coded as the targets that a softmax needs."""
+    return Sample(sample.X, np.eye(K)[sample.T[:, 0].astype(int)])
+
+
 def optimal_boundary(problem: Problem) -> list[Mark]:
     """Where the most probable class changes, if the true probabilities are known."""
     if problem.truth is None:

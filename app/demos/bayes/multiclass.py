@@ -7,7 +7,7 @@ from app.demos import classes, controls, plots
 from app.demos.bayes import classification
 from app.demos.bayes.curve import clipping_notes
 from app.demos.bench import Bench
-from app.demos.problem import Problem, Sample
+from app.demos.problem import Problem
 from app.demos.run import Run
 from app.demos.training import Recipe, evidence_cycles
 from app.scene import CLASSES, Axis, Drag, Field, Handle, Line, Mark, Plot, Readout, Scene
@@ -48,9 +48,8 @@ def run(s: Settings, bench: Bench) -> Run:
     problem = bench.problem(preset, s.seed, hold_out=False)
     K, output = len(problem.classes), Softmax()
     network = Network((2, s.hidden, K))
-    one_of_k = Sample(problem.train.X, np.eye(K)[problem.train.T[:, 0].astype(int)])
     recipe = Recipe(network, s.seed, problem.span, output, s.alpha, steps=s.cycles, steepness=1.0)
-    cycles = bench.trace(evidence_cycles, one_of_k, recipe, s.hessian == "exact")
+    cycles = bench.trace(evidence_cycles, classes.one_of_k(problem.train, K), recipe, s.hessian == "exact")
 
     (x, y, X), (across, up) = problem.plane(36), (variable.axis for variable in problem.inputs)
     height, along = up.low + s.slice * (up.high - up.low), problem.x.grid(81)

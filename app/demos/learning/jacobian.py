@@ -4,7 +4,7 @@ import numpy as np
 
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import THREE_CLASSES, one_of_k
+from app.demos.learning.marks import THREE_CLASSES
 from app.demos.run import Run
 from app.demos.training import Recipe, train
 from app.scene import CLASSES, INK, NETWORK, Arrows, Axis, Drag, Handle, Line, Mark, Plot, Points, Readout, Scene
@@ -63,7 +63,7 @@ def run(s: Settings, bench: Bench) -> Run:
     problem = classes.class_problem(s.seed, s.points, s.noise, THREE_CLASSES, REACH)
     network, k = Network((2, s.hidden, 3)), s.output - 1
     recipe = Recipe(network, s.seed, problem.span, Softmax(), s.decay, steps=30, tolerance=1e-3)
-    fit = bench.trace(train, one_of_k(problem), recipe)
+    fit = bench.trace(train, classes.one_of_k(problem.train, len(problem.classes)), recipe)
     x, y, plane = problem.plane(36)
     places = np.vstack([0.94 * problem.plane(ARROWS_ACROSS)[2], [s.x1, s.x2]])
     probe = Handle(s.x1, s.x2, "Probe", drag_x=Drag("x1"), drag_y=Drag("x2"))

@@ -4,17 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from app.demos.problem import Problem, Sample
 from app.scene import INK, NETWORK, Band, Handle, Mark, Text
 from app.text import number
 
 THREE_CLASSES = np.array([[[-1.2, -0.6], [-0.5, -1.1]], [[-0.7, 1.2], [0.3, 0.9]], [[1.3, 0.1], [1.0, -0.9]]])
 """Centres [class, blob, input]."""
-
-
-def one_of_k(problem: Problem) -> Sample:
-    """The training set with the targets that a softmax needs."""
-    return Sample(problem.train.X, np.eye(len(problem.classes))[problem.train.T[:, 0].astype(int)])
 
 
 def button(

@@ -7,7 +7,7 @@ import numpy as np
 from app.data.dataset import Needs
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import THREE_CLASSES, one_of_k
+from app.demos.learning.marks import THREE_CLASSES
 from app.demos.learning.pairings import TITLES, Pairing, delta_check, pattern_error_plot
 from app.demos.problem import Problem, Sample
 from app.demos.run import Run
@@ -88,7 +88,7 @@ def held_out_readouts(
     if a.shape[1] == 1:
         error = Logistic().error_and_delta(a, problem.test.T)[0]
     else:
-        error = Softmax().error_and_delta(a, one_of_k(replace(problem, train=problem.test)).T)[0]
+        error = Softmax().error_and_delta(a, classes.one_of_k(problem.test, a.shape[1]).T)[0]
     return [
         Readout(f"{prefix}test_error_rate", f"Test error{suffix}", classes.error_rate(a, problem.test), ".1%"),
         Readout(f"{prefix}test_nll", f"Test NLL{suffix}", error / len(a)),
@@ -100,7 +100,7 @@ def run(s: Settings, bench: Bench) -> Run:
     preset, wrong = preset_problem(s, kind)
     problem = bench.problem(preset, s.seed)
     several, noisy = len(problem.classes) > 2, kind == "mislabelled"
-    sample = one_of_k(problem) if several else problem.train
+    sample = classes.one_of_k(problem.train, len(problem.classes)) if several else problem.train
     output: Pairing = SumOfSquares() if kind == "curve" else Softmax() if several else Logistic()
     network = Network((len(problem.inputs), s.hidden, sample.T.shape[1]))
     plain = Recipe(network, s.seed, problem.span, output, s.decay, steps=60, tolerance=1e-4)

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.demos import controls, plots
 from app.demos.bench import Bench
-from app.demos.classes import error_rate
+from app.demos.classes import error_rate, one_of_k
 from app.demos.problem import Sample
 from app.demos.regularisation.tiles import sheet, tile
 from app.demos.run import Run
@@ -68,18 +68,18 @@ def passes(
     """Both networks see the same batches in the same order, with the same rate and momentum."""
     test = yield from images(seed, TEST_POINTS, shifts, "test", CHUNK)
     train = yield from images(seed, points, shifts, "train", BATCH)
-    batches = [(batch.X, 1.0 * (batch.T == DIGITS)) for batch in train]
+    batches = [one_of_k(batch, CLASSES) for batch in train]
     weights = [shared.start(stream(seed, "weights")), random_weights(dense, stream(seed, "dense weights"))]
     descents = [
         minibatch_descent(
-            [partial(shared.error_and_gradient, *batch) for batch in batches],
+            [partial(shared.error_and_gradient, batch.X, batch.T) for batch in batches],
             weights[0],
             RATE,
             MOMENTUM,
             stream(seed, "order"),
         ),
         minibatch_descent(
-            [Objective(dense, Softmax(), *batch) for batch in batches],
+            [Objective(dense, Softmax(), batch.X, batch.T) for batch in batches],
             weights[1],
             RATE,
             MOMENTUM,
