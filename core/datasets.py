@@ -99,6 +99,8 @@ def gradient_check_case(seed: int, points: int, weights: int) -> tuple[Array, Ar
 
 THREE_CLASSES = np.array([[[-1.3, -0.2], [-0.7, -0.9]], [[0.7, -0.9], [1.3, -0.1]], [[-0.4, 1.0], [0.4, 1.1]]])
 """Centres [class, blob, input] of three classes round the origin."""
+THREE_SKEWED = np.array([[[-1.2, -0.6], [-0.5, -1.1]], [[-0.7, 1.2], [0.3, 0.9]], [[1.3, 0.1], [1.0, -0.9]]])
+"""Another three, turned so that no axis is a line of symmetry."""
 
 
 def relevance_data(seed: int, points: int, noise: float, blur: float, part: str = "train") -> tuple[Array, Array]:

@@ -4,13 +4,13 @@ import numpy as np
 
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import THREE_CLASSES
 from app.demos.run import Run
 from app.demos.training import Recipe, train
 from app.scene import CLASSES, INK, NETWORK, Arrows, Axis, Drag, Handle, Line, Mark, Plot, Points, Readout, Scene
 from app.settings import Amount, Choice
 from app.text import number
 from core import Array
+from core.datasets import THREE_SKEWED
 from core.jacobian import backward_jacobian, forward_jacobian, numerical_jacobian
 from core.network import Network
 from core.outputs import Softmax
@@ -60,7 +60,7 @@ def probe_table(found: dict[str, Array], k: int, method: str) -> Plot:
 
 
 def run(s: Settings, bench: Bench) -> Run:
-    problem = classes.class_problem(s.seed, s.points, s.noise, THREE_CLASSES, REACH)
+    problem = classes.class_problem(s.seed, s.points, s.noise, THREE_SKEWED, REACH)
     network, k = Network((2, s.hidden, 3)), s.output - 1
     recipe = Recipe(network, s.seed, problem.span, Softmax(), s.decay, steps=30, tolerance=1e-3)
     fit = bench.trace(train, classes.one_of_k(problem.train, len(problem.classes)), recipe)

@@ -2,13 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from app.scene import INK, NETWORK, Band, Handle, Mark, Text
 from app.text import number
-
-THREE_CLASSES = np.array([[[-1.2, -0.6], [-0.5, -1.1]], [[-0.7, 1.2], [0.3, 0.9]], [[1.3, 0.1], [1.0, -0.9]]])
-"""Centres [class, blob, input]."""
 
 
 def button(

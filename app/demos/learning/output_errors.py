@@ -7,7 +7,6 @@ import numpy as np
 from app.data.dataset import Needs
 from app.demos import classes, controls, plots
 from app.demos.bench import Bench
-from app.demos.learning.marks import THREE_CLASSES
 from app.demos.learning.pairings import TITLES, Pairing, delta_check, pattern_error_plot
 from app.demos.problem import Problem, Sample
 from app.demos.run import Run
@@ -16,6 +15,7 @@ from app.demos.training import Fitted, Recipe, train, train_each
 from app.scene import CLASSES, RIVAL, Field, Mark, Points, Readout, Scene, part_colour
 from app.settings import Amount, Choice, Switch
 from core import Array, Indices
+from core.datasets import THREE_SKEWED
 from core.network import Network, with_bias
 from core.outputs import Logistic, NoisyLabels, Softmax, SumOfSquares
 from core.streams import stream
@@ -54,7 +54,7 @@ def preset_problem(s: Settings, kind: str) -> tuple[Problem, Indices]:
     if kind == "curve":
         return sine_problem(s.seed, s.points, s.noise / 3), wrong
     if kind == "three":
-        return classes.class_problem(s.seed, s.points, s.noise, THREE_CLASSES, reach=2.7), wrong
+        return classes.class_problem(s.seed, s.points, s.noise, THREE_SKEWED, reach=2.7), wrong
     problem = classes.class_problem(s.seed, s.points, s.noise, reach=2.7)
     T = problem.train.T.copy()
     T[wrong] = 1 - T[wrong]
