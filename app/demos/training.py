@@ -1,13 +1,13 @@
 """How the views train a network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
 from app.demos.problem import Problem, Sample
 from core import Array, optimisers
-from core.evidence import evidence_procedure
+from core.evidence import Groups, evidence_procedure
 from core.initial import spread_weights
 from core.laplace import Posterior
 from core.mixture import MixtureOutput
@@ -102,10 +102,15 @@ def train_each(sample: Sample, recipes: Sequence[Recipe]) -> Iterator[Array | No
             yield step.w * float("nan")
 
 
-def evidence_cycles(sample: Sample, recipe: Recipe, exact: bool) -> Iterator[Posterior | None]:
-    """The posterior before the first re-estimation and after each of at most `recipe.steps` more."""
-    cycles = 0
-    for posterior in evidence_procedure(recipe.objective(sample), recipe.start(sample), exact):
+def evidence_cycles(
+    sample: Sample, recipe: Recipe, exact: bool, groups: Callable[[Network], Groups] | None = None
+) -> Iterator[Posterior | None]:
+    """The posterior before the first re-estimation and after each of at most `recipe.steps` more.
+
+    `groups` says which weights share an α. It is a function because a trace's arguments must be hashable.
+    """
+    cycles, grouping = 0, groups(recipe.network) if groups else None
+    for posterior in evidence_procedure(recipe.objective(sample), recipe.start(sample), exact, grouping):
         yield posterior
         if (cycles := cycles + (posterior is not None)) > recipe.steps:
             return

@@ -1,23 +1,21 @@
 """Automatic relevance determination: the prior (5.123) with one α for each input."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from app.data.dataset import Needs
 from app.demos import controls, plots
 from app.demos.bayes.curve import clipping_notes
 from app.demos.bench import Bench
-from app.demos.problem import Problem, Sample, Variable, synthetic
+from app.demos.problem import Problem, Variable, synthetic
 from app.demos.run import Run
 from app.demos.sine import TEST_POINTS
-from app.demos.training import Recipe
+from app.demos.training import Recipe, evidence_cycles
 from app.scene import DATA, NETWORK, Axis, Band, Line, Mark, Plot, Points, Readout, Scene, Text, part_colour
 from app.settings import Amount
 from app.text import number
 from core import Array
 from core.datasets import relevance_data
-from core.evidence import PRECISION_LIMITS, evidence_procedure, input_effects, relevance_groups
+from core.evidence import PRECISION_LIMITS, input_effects, relevance_groups
 from core.laplace import Posterior
 from core.network import Network
 
@@ -45,15 +43,6 @@ def relevance_problem(s: Settings) -> Problem:
     inputs = tuple(Variable("", 0, 1).fitted_to(role, column) for role, column in zip(ROLES, train[0].T, strict=True))
     reach = 1.2 + 3 * s.noise
     return synthetic(inputs, Variable("$t$", -reach, reach), train, test)
-
-
-def relevance_cycles(sample: Sample, recipe: Recipe, exact: bool) -> Iterator[Posterior | None]:
-    cycles = evidence_procedure(recipe.objective(sample), recipe.start(sample), exact, relevance_groups(recipe.network))
-    for _ in range(recipe.steps + 1):
-        for posterior in cycles:
-            yield posterior
-            if posterior:
-                break
 
 
 def input_alphas(posterior: Posterior) -> Array:
@@ -100,7 +89,7 @@ def run(s: Settings, bench: Bench) -> Run:
     problem = bench.problem(relevance_problem(s), s.seed, hold_out=False)
     network = Network((len(problem.inputs), s.hidden, 1))
     recipe = Recipe(network, s.seed, problem.span, alpha=s.alpha, beta=s.beta, steps=s.cycles, steepness=1.0)
-    cycles = bench.trace(relevance_cycles, problem.train, recipe, s.hessian == "exact")
+    cycles = bench.trace(evidence_cycles, problem.train, recipe, s.hessian == "exact", relevance_groups)
     notes = [f"{note} Each α is for the standardised input." for note in problem.notes]
     cycle_axis = Axis("Cycle", -0.4, max(s.cycles, 1) + 0.4, whole=True)
 
