@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 
 from app.demos.problem import Problem, Sample, Variable, synthetic
-from app.scene import CLASSES, NETWORK, TRUTH, Dash, Field, Mark
+from app.scene import CLASSES, NETWORK, TRUTH, Dash, Field, Mark, Readout
 from app.settings import Amount
 from core import Array
 from core.datasets import TWO_CLASSES, class_data, class_posteriors
+from core.outputs import Logistic, Softmax
 
 TEST_POINTS = 1000
 
@@ -63,3 +64,19 @@ def error_rate(a: Array, sample: Sample) -> float:
     """The fraction misclassified by activations (N, 1) of a logistic output or (N, K) of a softmax."""
     decided = a[:, 0] > 0 if a.shape[1] == 1 else a.argmax(axis=1)
     return float(np.mean(decided != sample.T[:, 0]))
+
+
+def mean_nll(a: Array, sample: Sample) -> float:
+    """The cross-entropy for each pattern, (5.21) or (5.24), from the same activations."""
+    if a.shape[1] == 1:
+        return Logistic().error_and_delta(a, sample.T)[0] / len(a)
+    return Softmax().error_and_delta(a, one_of_k(sample, a.shape[1]).T)[0] / len(a)
+
+
+def scores(a: Array, sample: Sample, part: str, prefix: str = "", suffix: str = "", nll: str = "") -> list[Readout]:
+    """The error rate on the "train" or "test" `part`, and the NLL too if `nll` gives its format."""
+    name, label = prefix + part, {"train": "Training", "test": "Test"}[part]
+    readouts = [Readout(f"{name}_error_rate", f"{label} error{suffix}", error_rate(a, sample), ".1%")]
+    if nll:
+        readouts.append(Readout(f"{name}_nll", f"{label} NLL{suffix}", mean_nll(a, sample), nll))
+    return readouts

@@ -48,16 +48,11 @@ def run(s: Settings, bench: Bench) -> Run:
         return Plot(f"{title}: $p$ = 0.1, 0.3, 0.5, 0.7, 0.9", problem.inputs[0].axis, problem.inputs[1].axis, marks)
 
     def rates(w: Array, prefix: str = "", suffix: str = "") -> list[Readout]:
-        parts = [("train", "Training", problem.train), ("test", "Test", problem.test)]
         return [
-            Readout(
-                f"{prefix}{name}_error_rate",
-                f"{label} error{suffix}",
-                classes.error_rate(network.forward(w, part.X), part),
-                ".1%",
-            )
-            for name, label, part in parts
-            if part
+            readout
+            for part, sample in [("train", problem.train), ("test", problem.test)]
+            if sample
+            for readout in classes.scores(network.forward(w, sample.X), sample, part, prefix, suffix)
         ]
 
     def draw(step: int) -> Scene:

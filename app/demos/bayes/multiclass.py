@@ -13,7 +13,6 @@ from app.demos.training import Recipe, evidence_cycles
 from app.scene import CLASSES, Axis, Drag, Field, Handle, Line, Mark, Plot, Readout, Scene
 from app.settings import Amount
 from app.text import number
-from core.activations import log_softmax
 from core.datasets import THREE_CLASSES
 from core.laplace import Posterior
 from core.network import Network
@@ -33,13 +32,11 @@ class Settings(classification.Settings):
 
 def scores(problem: Problem, posterior: Posterior) -> list[Readout]:
     """On the test set, or failing that on the training set."""
-    name, label, sample = ("test", "Test", problem.test) if problem.test else ("train", "Training", problem.train)
+    part, sample = ("test", problem.test) if problem.test else ("train", problem.train)
     p, a = posterior.marginalised(sample.X), posterior.objective.network.forward(posterior.w, sample.X)
-    right = np.arange(len(sample)), sample.T[:, 0].astype(int)
     return [
-        Readout(f"{name}_error_rate", f"{label} error", classes.error_rate(p, sample), ".1%"),
-        Readout(f"{name}_nll", f"{label} NLL", -float(np.log(p[right]).mean()), ".3f"),
-        Readout(f"plug_in_{name}_nll", "Plug-in NLL", -float(log_softmax(a)[right].mean()), ".3f"),
+        *classes.scores(np.log(p), sample, part, nll=".3f"),
+        Readout(f"plug_in_{part}_nll", "Plug-in NLL", classes.mean_nll(a, sample), ".3f"),
     ]
 
 

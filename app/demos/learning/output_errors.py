@@ -84,15 +84,7 @@ def held_out_readouts(
     """How the network does on fresh points, whose labels are all right."""
     if not problem.test:
         return []
-    a = network.forward(w, problem.test.X)
-    if a.shape[1] == 1:
-        error = Logistic().error_and_delta(a, problem.test.T)[0]
-    else:
-        error = Softmax().error_and_delta(a, classes.one_of_k(problem.test, a.shape[1]).T)[0]
-    return [
-        Readout(f"{prefix}test_error_rate", f"Test error{suffix}", classes.error_rate(a, problem.test), ".1%"),
-        Readout(f"{prefix}test_nll", f"Test NLL{suffix}", error / len(a)),
-    ]
+    return classes.scores(network.forward(w, problem.test.X), problem.test, "test", prefix, suffix, nll=".3g")
 
 
 def run(s: Settings, bench: Bench) -> Run:
