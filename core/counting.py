@@ -54,7 +54,7 @@ class MeteredNetwork(Network):
         return super().sweep(w, x)
 
     def deltas(self, sweep: Sweep, output_delta: Array) -> list[Array]:
-        self.tally.count += len(output_delta)
+        self.tally.count += output_delta.size // self.sizes[-1]
         return super().deltas(sweep, output_delta)
 
     def activation_gradients(self, sweep: Sweep) -> Array:

@@ -12,7 +12,7 @@ import numpy as np
 from core import Array
 from core.network import with_bias
 from core.objective import Objective
-from core.outputs import SumOfSquares
+from core.outputs import SumOfSquares, sum_of_squares
 
 TARGET_ACCEPTANCE = 0.8
 STEPS_AT_A_TIME = 25
@@ -35,19 +35,14 @@ class Energy:
     def value(self, w: Array) -> Array:
         """(C,)"""
         objective = self.objective
-        misses = objective.network.sweep(w, self._x).a - objective.T
-        return 0.5 * (objective.beta * (misses**2).sum(axis=(1, 2)) + (objective.alpha * w * w).sum(axis=1))
+        error = sum_of_squares(objective.network.sweep(w, self._x).a, objective.T)
+        return objective.beta * error + 0.5 * (objective.alpha * w * w).sum(axis=1)
 
     def gradient(self, w: Array) -> Array:
         """(C, W), by (5.53) and (5.56)."""
         objective = self.objective
-        layers, z, a = objective.network.sweep(w, self._x)
-        delta, blocks = (a - objective.T).mT, []
-        for depth in reversed(range(len(layers))):
-            blocks.append((delta @ z[depth].mT).reshape(len(w), -1))
-            if depth:
-                delta = objective.network.activation.slope(z[depth][:, 1:]) * (layers[depth][:, :, 1:].mT @ delta)
-        return objective.beta * np.concatenate(blocks[::-1], axis=1) + objective.alpha * w
+        sweep = objective.network.sweep(w, self._x)
+        return objective.beta * objective.network.backward(sweep, sweep.a - objective.T) + objective.alpha * w
 
 
 class Round(NamedTuple):

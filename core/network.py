@@ -88,16 +88,19 @@ class Network:
         return Sweep(layers, z, a.mT)
 
     def deltas(self, sweep: Sweep, output_delta: Array) -> list[Array]:
-        """The errors of each layer's units, (units, N), from those of the outputs, (N, K): (5.56)."""
+        """The errors of each layer's units, (units, N), from those of the outputs, (N, K): (5.56).
+
+        The sweep of a stack of weights gives a stack of errors here, and of gradients in `backward`.
+        """
         deltas = [output_delta.mT]
         for above, z in zip(sweep.layers[:0:-1], sweep.z[:0:-1], strict=True):
-            deltas.insert(0, self.activation.slope(z[1:]) * (above[:, 1:].T @ deltas[0]))
+            deltas.insert(0, self.activation.slope(z[..., 1:, :]) * (above[..., 1:].mT @ deltas[0]))
         return deltas
 
     def backward(self, sweep: Sweep, output_delta: Array) -> Array:
         """The gradient (W,): δ at one end of each link times z at the other, (5.53) and (5.57)."""
-        ends = self._link_ends(sweep, output_delta)
-        return np.concatenate([(delta @ z.T).ravel() for delta, z in ends])
+        ends, flat = self._link_ends(sweep, output_delta), (*output_delta.shape[:-2], -1)
+        return np.concatenate([(delta @ z.mT).reshape(flat) for delta, z in ends], axis=-1)
 
     def activation_gradients(self, sweep: Sweep) -> Array:
         """Derivatives of the output activations by the weights, (N, K, W): (5.170), (5.186)."""
@@ -115,7 +118,7 @@ class Network:
     def _link_ends(self, sweep: Sweep, output_delta: Array) -> list[tuple[Array, Array]]:
         """The (δ, z) at the two ends of each block of links, in the order of the weight vector."""
         ends = list(zip(self.deltas(sweep, output_delta), sweep.z, strict=True))
-        return [*ends, (output_delta.T, sweep.z[0][1:])] if self.skip else ends
+        return [*ends, (output_delta.mT, sweep.z[0][1:])] if self.skip else ends
 
     def contributions(self, w: Array, X: Array) -> Array:
         """The terms w_kj z_j of (5.4) for the last hidden layer and the first output, (M, N)."""

@@ -153,6 +153,11 @@ class UnknownCovariance:
         return 0.5 * len(a) * float(np.linalg.slogdet(covariance)[1]), delta
 
 
+def sum_of_squares(Y: Array, T: Array) -> Array:
+    """(5.11) over the last two axes, so `Y` may be a stack of predictions."""
+    return 0.5 * ((Y - T) ** 2).sum(axis=(-2, -1))
+
+
 def rms(Y: Array, T: Array) -> Array:
     """Root-mean-square error over the last two axes, so `Y` may be a stack of predictions."""
     return np.sqrt(np.mean((Y - T) ** 2, axis=(-2, -1)))

@@ -9,7 +9,7 @@ from core.datasets import gradient_check_case
 from core.differences import central_differences, forward_differences
 from core.hessian import exact_hessian, hessian_times
 from core.mixture import MixtureOutput
-from core.network import Network
+from core.network import Network, with_bias
 from core.objective import Objective
 from core.outputs import Logistic, Softmax, SumOfSquares
 
@@ -104,3 +104,12 @@ def test_wrong_shapes_are_named():
         Network((1, 3, 1)).forward(np.zeros(3), np.zeros((2, 1)))
     with pytest.raises(ValueError, match=r"X must be \(N, 1\)"):
         Objective(Network((1, 3, 1)), SumOfSquares(), np.zeros(4), np.zeros((4, 1)))
+
+
+@given(problems())
+def test_a_stack_of_weights_gives_a_stack_of_gradients(problem):
+    objective, w = problem
+    network, stack = objective.network, np.array([w, 2 * w, -w])
+    sweep = network.sweep(stack, with_bias(objective.X))
+    gradients = network.backward(sweep, objective.output.predict(sweep.a) - objective.T)
+    np.testing.assert_allclose(gradients, [central_differences(objective.value, v) for v in stack], atol=1e-5)

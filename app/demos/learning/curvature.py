@@ -13,6 +13,7 @@ from core.counting import Tally, watched
 from core.network import Network
 from core.objective import Evaluation
 from core.optimisers import levenberg_marquardt
+from core.outputs import sum_of_squares
 
 MOST_STEPS = 60
 SNAPSHOTS = (0, 1, 2, 4, 7, *range(10, MOST_STEPS + 1, 5))
@@ -38,7 +39,7 @@ def methods(here: Evaluation, M: Array, epsilon: float) -> dict[str, Callable[[]
     parts = (network, here.sweep, here.delta, M)
 
     def errors(stack: Array) -> Array:
-        return 0.5 * ((network.forward(stack, objective.X) - objective.T) ** 2).sum(axis=(1, 2))
+        return sum_of_squares(network.forward(stack, objective.X), objective.T)
 
     return {
         "exact": partial(hessian.exact_hessian, *parts),
