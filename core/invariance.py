@@ -11,6 +11,7 @@ import numpy as np
 
 from core import Array
 from core.datasets import GOLDEN
+from core.jacobian import directional_slopes
 from core.network import Network, Sweep
 from core.objective import Evaluation, Objective
 from core.streams import stream
@@ -38,10 +39,7 @@ NOISE = Transformation(np.add, lambda X: np.eye(X.shape[1])[:, None].repeat(len(
 
 def tangent_slopes(network: Network, sweep: Sweep, tangents: Array) -> Array:
     """∂y/∂ξ of (5.126), (L, N), by the forward propagation (5.204), for one linear output."""
-    beta = sweep.layers[0][:, 1:] @ tangents.mT
-    for layer, z in zip(sweep.layers[1:], sweep.z[1:], strict=True):
-        beta = layer[:, 1:] @ (network.activation.slope(z[1:]) * beta)
-    return beta[:, 0]
+    return directional_slopes(network, sweep, tangents)[:, 0]
 
 
 def slope_gradients(network: Network, sweep: Sweep, tangents: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from core import Array
 from core.differences import central_differences
-from core.network import Network, with_bias
+from core.network import Network, Sweep, with_bias
 
 
 def backward_jacobian(network: Network, w: Array, X: Array, slopes: Array) -> Array:
@@ -22,15 +22,22 @@ def backward_jacobian(network: Network, w: Array, X: Array, slopes: Array) -> Ar
     return np.stack(rows, axis=1)
 
 
+def directional_slopes(network: Network, sweep: Sweep, directions: Array) -> Array:
+    """How fast the output activations change, (L, K, N), as the inputs move in L `directions` (L, N, D).
+
+    This is the forward propagation (5.204) through the layers. Skip-layer links are left out.
+    """
+    change = sweep.layers[0][:, 1:] @ directions.mT
+    for layer, z in zip(sweep.layers[1:], sweep.z[1:], strict=True):
+        change = layer[:, 1:] @ (network.activation.slope(z[1:]) * change)
+    return change
+
+
 def forward_jacobian(network: Network, w: Array, X: Array, slopes: Array) -> Array:
     """One forward sweep of the ∂a_j/∂x_i for each input (exercise 5.15)."""
-    sweep, columns = network.sweep(w, with_bias(X)), []
-    for i in range(X.shape[1]):
-        change = sweep.layers[0][:, 1 + i, None] * np.ones(len(X))
-        for layer, z in zip(sweep.layers[1:], sweep.z[1:], strict=True):
-            change = layer[:, 1:] @ (network.activation.slope(z[1:]) * change)
-        columns.append(change + network.skip_weights(w)[:, i, None] if network.skip else change)
-    return slopes @ np.array(columns).T
+    axes = np.eye(X.shape[1])[:, None].repeat(len(X), axis=1)
+    changes = directional_slopes(network, network.sweep(w, with_bias(X)), axes).T
+    return slopes @ (changes + network.skip_weights(w) if network.skip else changes)
 
 
 def numerical_jacobian(outputs: Callable[[Array], Array], X: Array, epsilon: float = 1e-5) -> Array:
