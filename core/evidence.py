@@ -13,6 +13,7 @@ from core.network import Network
 from core.objective import Objective
 from core.optimisers import levenberg_marquardt
 from core.outputs import SumOfSquares, gaussian_log_density, rms
+from core.symmetries import symmetry_count
 
 Groups = NDArray[np.int_]
 """Each weight's group in the prior (5.123), counted from 0, (W,)."""
@@ -112,13 +113,8 @@ def constant_log_evidence(T: Array) -> float:
     return float(gaussian_log_density(T, 0 * T, 1 / beta).sum())
 
 
-def log_symmetries(M: int) -> float:
-    """ln M! 2^M: the ways to reorder M tanh units and flip their signs (section 5.1.1)."""
-    return math.lgamma(M + 1) + M * math.log(2)
-
-
 def log_distinct_modes(posterior: Posterior, tolerance: float = 0.5) -> float:
-    """`log_symmetries` for a two-layer network, less those that leave this mode where it is.
+    """ln M! 2^M for a two-layer network, less the symmetries that leave this mode where it is.
 
     Spare units tend to vanish or to repeat one another, and flipping or swapping those gives no
     new mode. Units count as equal if they are within `tolerance` standard deviations of the prior.
@@ -129,4 +125,5 @@ def log_distinct_modes(posterior: Posterior, tolerance: float = 0.5) -> float:
     # The m-th of a set of equal units has m equals up to itself, so these multiply to m!.
     repeats = np.tril(apart < tolerance).sum(axis=1)
     vanished = int((2 * np.linalg.norm(units, axis=1) < tolerance).sum())
-    return log_symmetries(len(units)) - float(np.log(repeats).sum()) - vanished * math.log(2)
+    symmetries = symmetry_count(posterior.objective.network)
+    return math.log(symmetries) - float(np.log(repeats).sum()) - vanished * math.log(2)

@@ -13,7 +13,6 @@ from core.evidence import (
     constant_log_evidence,
     input_effects,
     log_distinct_modes,
-    log_symmetries,
     reestimate,
     relevance_groups,
 )
@@ -21,6 +20,7 @@ from core.laplace import laplace, marginalised_softmax
 from core.network import Network
 from core.objective import Objective
 from core.outputs import Softmax, SumOfSquares
+from core.symmetries import symmetry_count
 from tests.core.test_netlab import REFERENCE, agree, problem
 
 X, T = curve_data(sine, 0, 10, 0.2)
@@ -59,7 +59,7 @@ def test_modes_are_counted_as_by_listing_them(units):
     copies = [np.array(s)[:, None] * order for order in permutations(units) for s in product([1, -1], repeat=M)]
     w = np.concatenate([units[:, :2].ravel(), [0.3], units[:, 2]])
     posterior = laplace(Objective(Network((1, M, 1)), SumOfSquares(), X, T, alpha=1.0), w)
-    assert log_symmetries(M) == pytest.approx(np.log(len(copies)))
+    assert symmetry_count(Network((1, M, 1))) == len(copies)
     assert log_distinct_modes(posterior) == pytest.approx(np.log(len({tuple(copy.ravel()) for copy in copies})))
 
 

@@ -1,5 +1,6 @@
 """The evidence for each number of hidden units, and the symmetries that multiply it (section 5.7.2)."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,9 @@ from app.demos.bench import Bench
 from app.demos.run import Run
 from app.demos.training import Fitted, evidence_cycles
 from app.scene import INK, NETWORK, RIVAL, Axis, Dash, Handle, Line, Mark, Plot, Points, Readout, Scene, Shape
-from core.evidence import log_distinct_modes, log_symmetries
+from core.evidence import log_distinct_modes
 from core.network import Network
+from core.symmetries import symmetry_count
 
 NEEDS = CURVE
 SIZES = range(1, 9)
@@ -44,7 +46,8 @@ def run(s: Settings, bench: Bench) -> Run:
             posterior = sweep[M].items[cycle]
             one = curve.log_evidence(problem, posterior)
             errors = [r.value for r in plots.rms_readouts(problem, posterior.objective.network, posterior.w)]
-            scores[M, cycle] = [one, one + log_symmetries(M), one + log_distinct_modes(posterior), *errors]
+            every = math.log(symmetry_count(posterior.objective.network))
+            scores[M, cycle] = [one, one + every, one + log_distinct_modes(posterior), *errors]
         return scores[M, cycle]
 
     def draw(step: int) -> Scene:
