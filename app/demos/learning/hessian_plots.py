@@ -6,7 +6,8 @@ import numpy as np
 
 from app.demos import plots
 from app.demos.learning.curvature import MOST_STEPS, Moment, relative_error
-from app.scene import DATA, HELD_OUT, INK, NETWORK, Axis, Bars, Cells, Dash, Line, Mark, Plot, Points, Text, part_colour
+from app.demos.regularisation.tiles import tile
+from app.scene import DATA, HELD_OUT, INK, NETWORK, Axis, Bars, Dash, Line, Mark, Plot, Points, Text, part_colour
 from app.text import number
 from core import Array
 
@@ -33,8 +34,7 @@ def tiles_plot(title: str, tiles: Sequence[Tile]) -> Plot:
     for index, (heading, colour, matrix, footing) in enumerate(tiles):
         x, y = 1.1 * (index % 3), -1.45 * (index // 3)
         marks += [
-            Cells(np.sign(matrix) * np.sqrt(np.abs(matrix)), (x, x + 1), (y - 1, y), colour=DATA),
-            Line([x, x + 1, x + 1, x, x], [y, y, y - 1, y - 1, y], width=1, alpha=0.5),
+            *tile(np.sign(matrix) * np.sqrt(np.abs(matrix)), x, y),
             Text(x + 0.5, y + 0.1, heading, colour=colour),
             Text(x + 0.5, y - 1.11, footing),
         ]
