@@ -9,6 +9,15 @@ import numpy as np
 from core import Array
 
 
+def ellipse(axes: Array, count: int) -> Array:
+    """`count` points (2, count) round the origin, from two conjugate semi-axes as the rows of `axes`.
+
+    A stack of axes (P, 2, 2) gives (2, P, count).
+    """
+    turn = np.linspace(0, 2 * np.pi, count)
+    return (axes.mT @ np.array([np.cos(turn), np.sin(turn)])).swapaxes(0, -2)
+
+
 @dataclass(frozen=True)
 class Bowl:
     """E = ½ wᵀHw, which is (5.32) with its minimum at the origin. u_1 lies at `angle` radians."""

@@ -7,6 +7,7 @@ unregularised minimum w*. Arguments broadcast against each other.
 import numpy as np
 
 from core import Array, Indices
+from core.quadratic import ellipse
 
 
 def stopping_factor(eta: Array, rate: float, steps: int | Indices) -> Array:
@@ -32,6 +33,5 @@ def effective_parameters(factors: Array) -> Array:
 def contours(eta: Array, minimum: Array, through: Array, count: int = 91) -> Array:
     """The ellipses of (5.195) in two weights that pass `through` points (P, 2): (2, P, count)."""
     height = (eta * (through - minimum) ** 2).sum(axis=1)
-    angle = np.linspace(0, 2 * np.pi, count)
-    radii = np.sqrt(height / eta[:, None])
-    return minimum[:, None, None] + radii[..., None] * np.array([np.cos(angle), np.sin(angle)])[:, None]
+    radii = np.sqrt(height[:, None] / eta)
+    return minimum[:, None, None] + ellipse(radii[..., None] * np.eye(2), count)

@@ -11,7 +11,7 @@ from core.activations import LINEAR, LOGISTIC, TANH
 from core.datasets import sine
 from core.network import Network, with_bias
 from core.optimisers import gradient_descent
-from core.quadratic import Bowl
+from core.quadratic import Bowl, ellipse
 from core.staircase import staircase, staircase_network
 from core.symmetries import collapse, convert, equivalents, symmetry_count
 from tests.core.test_derivatives import problems
@@ -77,3 +77,8 @@ def test_descent_contracts_at_the_predicted_rate(share, momentum):
     path = [step.w for step in islice(gradient_descent(bowl, np.array([1.0, 2.0]), share * limit, momentum), 301)]
     measured = np.abs(path[-2:]).max() ** (1 / 300)
     assert measured == pytest.approx(bowl.contraction(np.array(share * limit), momentum), rel=0.03)
+
+
+def test_an_ellipse_on_the_axes_of_a_bowl_is_its_contour():
+    bowl = Bowl((0.2, 3.0), 0.5)
+    assert [bowl(w)[0] for w in ellipse(bowl.semi_axes(0.7), 9).T] == pytest.approx([0.7] * 9)

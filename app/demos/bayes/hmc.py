@@ -21,6 +21,7 @@ from core.hmc import Energy, Round, hamiltonian_monte_carlo, split_r_hat
 from core.laplace import Posterior, laplace
 from core.network import Network, with_bias
 from core.optimisers import levenberg_marquardt, minimise
+from core.quadratic import ellipse
 from core.streams import stream
 
 NEEDS = CURVE
@@ -80,14 +81,13 @@ def weight_plot(gaussian: Posterior, kept: list[Draw]) -> Plot:
     j = int(np.abs(network.layers(w)[-1][0, 1:]).argmax())
     places = network.layers(np.arange(float(len(w))))
     pair = np.array([places[0][j, 1] if len(places) > 1 else 0, places[-1][0, j + 1]]).astype(int)
-    turn = np.linspace(0, 2 * np.pi, 61)
     root = np.linalg.cholesky(gaussian.covariance()[np.ix_(pair, pair)] + 1e-9 * np.eye(2))
-    ellipse = w[pair, None] + 2 * root @ np.array([np.cos(turn), np.sin(turn)])
+    ring = w[pair, None] + ellipse(2 * root.T, 61)
     dots = np.concatenate([draw.round.w[:, pair] for draw in kept[:: 1 + len(kept) * CHAINS // MOST_DOTS]])
-    reach = max(3 * float(gaussian.objective.alpha) ** -0.5, 1.1 * float(np.abs(ellipse).max()))
+    reach = max(3 * float(gaussian.objective.alpha) ** -0.5, 1.1 * float(np.abs(ring).max()))
     marks = [
         Points(dots[:, 0], dots[:, 1], 3, colour=HELD_OUT, alpha=0.5),
-        Line(*ellipse, colour=RIVAL),
+        Line(*ring, colour=RIVAL),
         Points(w[pair[:1]], w[pair[1:]], 7, front=True, colour=NETWORK),
     ]
     x = Axis("Weight into a unit" if len(places) > 1 else "Output bias", -reach, reach)

@@ -14,7 +14,7 @@ from app.settings import Amount, Switch
 from app.text import number
 from core import Array
 from core.optimisers import DivergenceError, Step, gradient_descent
-from core.quadratic import Bowl
+from core.quadratic import Bowl, ellipse
 from core.streams import stream
 
 NEEDS = None
@@ -45,12 +45,11 @@ def descent(bowl: Bowl, start: tuple[float, float], rate: float, momentum: float
 
 def bowl_marks(bowl: Bowl, annotated: bool) -> list[Mark]:
     axes = bowl.semi_axes(0.5 * bowl.eigenvalues[0] * LONG_AXIS**2)
-    turn = np.linspace(0, 2 * np.pi, 121)
-    ring = np.column_stack([np.cos(turn), np.sin(turn)]) @ axes
+    x, y = ellipse(axes, 121)
     sizes = np.array([0.5, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5])[:, None]
     marks: list[Mark] = [
-        Line(sizes * ring[:, 0], sizes * ring[:, 1], width=1, alpha=0.35),
-        Line(ring[:, 0], ring[:, 1], width=1.8, label="Contours of $E$"),
+        Line(sizes * x, sizes * y, width=1, alpha=0.35),
+        Line(x, y, width=1.8, label="Contours of $E$"),
         Arrows([0, 0], [0, 0], axes[:, 0], axes[:, 1], 2.5, colour=TRUTH, label="Eigenvectors"),
         Points([0], [0], 8, front=True, colour=TRUTH),
         Text(0.1, -0.2, "$w$*", boxed=True, colour=TRUTH),
