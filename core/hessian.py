@@ -11,6 +11,9 @@ from core import Array
 from core.differences import central_differences
 from core.network import Network, Sweep
 
+NEGLIGIBLE = 1e-13
+"""An eigenvalue below this share of the largest is rounding noise, and adds nothing to the rank."""
+
 
 def outer_product_hessian(network: Network, sweep: Sweep, M: Array) -> Array:
     """Σ_n B_nᵀ M_n B_n, (W, W), where B_n holds the ∇a_k: (5.84), (5.85) and their K-output forms."""
@@ -105,3 +108,8 @@ def sequential_inverses(network: Network, sweep: Sweep, M: Array, alpha: float) 
             u = inverse @ b
             inverse = inverse - u[:, None] * u * (scale / (1 + scale * (b @ u)))
         yield inverse
+
+
+def numerical_rank(eigenvalues: Array) -> int:
+    """The rank of a positive semidefinite matrix, such as the outer product, from its eigenvalues."""
+    return int((eigenvalues > NEGLIGIBLE * eigenvalues.max()).sum())

@@ -51,6 +51,11 @@ class Posterior:
         values, vectors = self._precision
         return vectors / np.sqrt(values)
 
+    @property
+    def narrowest(self) -> float:
+        """The smallest standard deviation in any direction, which limits a sampler's step."""
+        return float(self._precision[0][-1] ** -0.5)
+
     def covariance(self) -> Array:
         return self._root @ self._root.T
 

@@ -37,7 +37,7 @@ def test_the_checks_of_the_notes_hold_to_eight_decimals():
     assert np.abs(hessian.exact_hessian(*arguments) - numerical).max() < 1e-8
     assert np.abs(hessian.hessian_times(*arguments, v) - numerical @ v).max() < 1e-8
     assert np.abs(inverse - np.linalg.inv(outer + 1e-3 * np.eye(17))).max() < 1e-8
-    assert np.linalg.matrix_rank(outer) == 12
+    assert np.linalg.matrix_rank(outer) == hessian.numerical_rank(np.linalg.eigvalsh(outer)) == 12
 
 
 def test_both_kinds_of_difference_err_by_epsilon_squared():

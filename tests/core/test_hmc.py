@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from core.activations import TANH, Activation
 from core.datasets import curve_data, sine
 from core.hmc import Energy, hamiltonian_monte_carlo, leapfrog, split_r_hat
+from core.laplace import laplace
+from core.linear import output_layer_model, ridge
 from core.network import Network
 from core.objective import Objective
 from core.outputs import Logistic, SumOfSquares
@@ -79,3 +81,14 @@ def test_r_hat_notices_chains_that_differ_or_drift():
     assert split_r_hat(draws) == pytest.approx(1, abs=0.003)
     assert split_r_hat(draws + np.array([1, 1, -1, -1])) == pytest.approx((1 + 8 / 7) ** 0.5, rel=0.02)
     assert split_r_hat(draws + np.linspace(-2, 2, 2000)[:, None]) > 1.3
+
+
+def test_the_output_layer_alone_is_ridge_regression_on_the_hidden_units():
+    network = Network((1, 3, 1))
+    w = np.random.default_rng(0).standard_normal(network.size)
+    linear, start = output_layer_model(Objective(network, SumOfSquares(), X, T, 0.5, 4.0), w)
+    np.testing.assert_allclose(linear.network.forward(start, linear.X), network.forward(w, X))
+    phi = np.hstack([np.ones_like(X), np.tanh(w[0:6:2] + X * w[1:6:2])])
+    A, mode = 0.5 * np.eye(4) + 4 * phi.T @ phi, ridge(linear, start)
+    np.testing.assert_allclose(mode, np.linalg.solve(A, 4 * phi.T @ T[:, 0]), atol=1e-5)
+    assert laplace(linear, mode).narrowest == pytest.approx(np.linalg.norm(A, 2) ** -0.5)

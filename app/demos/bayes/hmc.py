@@ -1,7 +1,6 @@
 """The Laplace approximation beside samples of the true posterior (5.164)."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,8 +18,7 @@ from app.settings import Amount, Choice
 from core import Array
 from core.hmc import Energy, Round, hamiltonian_monte_carlo, split_r_hat
 from core.laplace import Posterior, laplace
-from core.network import Network, with_bias
-from core.optimisers import levenberg_marquardt, minimise
+from core.linear import basis_functions, output_layer_model, ridge
 from core.quadratic import ellipse
 from core.streams import stream
 
@@ -63,13 +61,12 @@ def sampling(
         yield None
     objective, X = recipe.objective(sample), np.linspace(*ends, GRID)[:, None]
     if linear:
-        basis, X = (recipe.network.sweep(w, with_bias(inputs)).z[1][1:].T for inputs in (sample.X, X))
-        objective = replace(objective, network=Network(recipe.network.sizes[1:]), X=basis)
-        w = minimise(levenberg_marquardt(objective, recipe.network.layers(w)[1][0], caution=1e-9), 3).w
+        X = basis_functions(recipe.network, w, X)
+        objective, w = output_layer_model(objective, w)
+        w = ridge(objective, w, steps=3)
     gaussian = laplace(objective, w, exact)
-    narrowest = (gaussian.eigenvalues[-1] + recipe.alpha) ** -0.5
     starts, rng = np.tile(w, (CHAINS, 1)), stream(recipe.seed, "samples")
-    for found in hamiltonian_monte_carlo(Energy(objective), starts, rng, narrowest, steps, WARM_UP):
+    for found in hamiltonian_monte_carlo(Energy(objective), starts, rng, gaussian.narrowest, steps, WARM_UP):
         yield found and Draw(gaussian, X, found, objective.network.forward(found.w, X)[..., 0])
         if (trajectories := trajectories - bool(found)) < 0:
             return

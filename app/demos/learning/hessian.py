@@ -8,7 +8,7 @@ from app.demos.learning import curvature, hessian_plots
 from app.demos.run import Run
 from app.scene import Readout, Scene
 from app.settings import Amount, Choice, Switch
-from core.hessian import sequential_inverses
+from core.hessian import numerical_rank, sequential_inverses
 from core.network import Network
 from core.streams import stream
 
@@ -26,8 +26,6 @@ ERROR_READOUTS = {
     "errors": ("error_differences_error", "(5.90) error"),
     "gradients": ("gradient_differences_error", "(5.91) error"),
 }
-NEGLIGIBLE = 1e-13
-"""An eigenvalue below this share of the largest is rounding noise, and adds nothing to the rank."""
 
 
 class Settings(controls.Seeded):
@@ -52,7 +50,7 @@ def run(s: Settings, bench: Bench) -> Run:
         inverses = list(sequential_inverses(network, here.sweep, M, s.alpha))
         direct = np.linalg.inv(hessians["outer"] + s.alpha * np.eye(network.size))
         by_matrix, by_operator = hessians["exact"] @ v, curvature.product(here, M, v)
-        rank = int((spectra["outer"] > NEGLIGIBLE * spectra["outer"][-1]).sum())
+        rank = numerical_rank(spectra["outer"])
 
         if s.show == "inverse":
             main = hessian_plots.inverse_tiles(inverses, direct)

@@ -12,9 +12,10 @@ from app.demos.run import Run
 from app.scene import NETWORK, RIVAL, TRUTH, Axis, Bars, Line, Mark, Plot, Points, Readout, Scene
 from app.settings import Amount
 from core import Array
+from core.linear import ridge
 from core.network import Network
 from core.objective import Objective
-from core.optimisers import levenberg_marquardt, minimise, scaled_conjugate_gradients
+from core.optimisers import scaled_conjugate_gradients
 from core.outputs import SumOfSquares, rms
 from core.soft_sharing import SoftSharing, grouped_weights, linear_data
 
@@ -40,7 +41,7 @@ def joint_objective(sample: Sample, beta: float, components: int, strength: floa
 def gathering(sample: Sample, alpha: float, beta: float, components: int, strength: float) -> Iterator[Array]:
     """θ at each step, starting from the weights that plain weight decay gives."""
     decayed = Objective(UNIT, SumOfSquares(), sample.X, sample.T, alpha, beta)
-    w = minimise(levenberg_marquardt(decayed, np.zeros(UNIT.size), caution=1e-9), 1).w
+    w = ridge(decayed, np.zeros(UNIT.size))
     joint = joint_objective(sample, beta, components, strength)
     for step in islice(scaled_conjugate_gradients(joint, joint.start(w), 1e-6), STEP_LIMIT + 1):
         yield step.w
