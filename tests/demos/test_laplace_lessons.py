@@ -154,3 +154,12 @@ def test_the_year_says_least_about_a_penguins_mass():
 def test_the_motorcycle_data_keep_their_network():
     numbers = result(with_file("bayes/collapse", "mcycle.csv")).numbers()
     assert numbers["noise_sd"] == pytest.approx(23.2, abs=1)
+
+
+@pytest.mark.parametrize("name", ["collapse", "model-comparison", "relevance", "multiclass"])
+def test_no_readout_is_dropped_on_own_data_with_a_test_file(name):
+    inputs, classes = {"relevance": (3, ()), "multiclass": (2, ("a", "b"))}.get(name, (1, ()))
+    X = np.random.default_rng(0).standard_normal((30, inputs))
+    state = with_rows(f"bayes/{name}", X, 1.0 * (X[:, :1] > 0), classes, cycles=1)
+    numbers = result(replace(state, data=replace(state.data, test=state.data))).numbers()
+    assert len(numbers) > 8 and "steps" in numbers

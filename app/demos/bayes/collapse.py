@@ -79,7 +79,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 histories("Effective parameters", "$γ$", lambda p: p.gamma, step),
                 histories("Lead over a constant", "Log evidence", lead, step),
             ],
-            [*problem.readouts, *readouts, plots.step_readout(step)][:8],
+            [*problem.readouts, *readouts, plots.step_readout(step)],
             notes=notes,
         )
 

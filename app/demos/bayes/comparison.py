@@ -82,7 +82,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 Readout("gamma", f"$γ$ of {recipe.network.size}", posterior.gamma),
                 *rms,
                 plots.step_readout(step),
-            ][:8],
+            ],
             notes=[*curve.clipping_notes(posterior), *problem.notes],
         )
 

@@ -93,7 +93,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 Readout("log_evidence", "Log evidence", posterior.log_evidence(), ".2f"),
                 *scores(problem, posterior),
                 plots.step_readout(step),
-            ][:8],
+            ],
             notes=[*clipping_notes(posterior), *problem.notes],
         )
 

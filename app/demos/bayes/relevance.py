@@ -115,7 +115,7 @@ def run(s: Settings, bench: Bench) -> Run:
                 Readout("noise_sd", "Noise s.d.", problem.target.scale * posterior.objective.beta**-0.5),
                 *plots.rms_readouts(problem, network, posterior.w),
                 plots.step_readout(step),
-            ][:8],
+            ],
             notes=[*clipping_notes(posterior), *notes],
         )
 
