@@ -163,3 +163,10 @@ def test_no_readout_is_dropped_on_own_data_with_a_test_file(name):
     state = with_rows(f"bayes/{name}", X, 1.0 * (X[:, :1] > 0), classes, cycles=1)
     numbers = result(replace(state, data=replace(state.data, test=state.data))).numbers()
     assert len(numbers) > 8 and "steps" in numbers
+
+
+@pytest.mark.parametrize(("rows", "fewer"), [(2, "1 point"), (5, "2 points"), (15, "7 points"), (40, "15 points")])
+def test_collapse_compares_own_data_with_at_most_half_of_them(rows, fewer):
+    state = with_rows("bayes/collapse", *curve_data(sine, 0, rows, 0.2))
+    check_drawable(state)
+    assert result(state).plots[1].title == f"The same start with {fewer}"

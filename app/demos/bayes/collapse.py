@@ -15,6 +15,7 @@ from app.demos.sine import sine_problem
 from app.demos.training import Fitted, evidence_cycles
 from app.scene import NETWORK, RIVAL, Axis, Line, Mark, Plot, Readout, Scene
 from app.settings import Amount
+from app.text import counted
 from core.evidence import constant_log_evidence
 from core.laplace import Posterior
 from core.streams import stream
@@ -30,10 +31,11 @@ class Settings(evidence.Settings):
 
 
 def second_problem(s: Settings, problem: Problem) -> Problem:
-    """More or fewer points from the same source. A user's data can only give fewer."""
+    """More or fewer points from the same source. A user's data can only give fewer: at most half the rows."""
     if not problem.own:
         return replace(problem, train=sine_problem(s.seed, s.other_points, s.noise, gap=s.gap).train, ids=None)
-    rows = stream(s.seed, "subset").permutation(len(problem.train))[: s.other_points]
+    N = len(problem.train)
+    rows = stream(s.seed, "subset").permutation(N)[: min(s.other_points, N // 2)]
     return replace(problem, train=Sample(problem.train.X[rows], problem.train.T[rows]), ids=None)
 
 
@@ -46,7 +48,7 @@ def run(s: Settings, bench: Bench) -> Run:
     problem, recipe = curve.curve_setup(s, bench, margin=0.1, steps=s.cycles)
     other, exact = second_problem(s, problem), s.hessian == "exact"
     cycles, other_cycles = (bench.trace(evidence_cycles, p.train, recipe, exact) for p in (problem, other))
-    name, other_name = (f"{len(p.train):,} points" for p in (problem, other))
+    name, other_name = (counted(len(p.train), "point") for p in (problem, other))
     cycle_axis = Axis("Cycle", -0.4, s.cycles + 0.4, whole=True)
 
     def histories(title: str, label: str, measure: Callable[[Posterior], float], step: int) -> Plot:
