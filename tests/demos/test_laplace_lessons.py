@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from app.data.columns import load_dataset
-from app.data.dataset import DataError, Dataset
+from app.data.dataset import Dataset
 from app.data.table import read_table
 from app.demos.bench import Bench
+from app.edits import Edits
 from app.scene import CLASSES, RIVAL, Field
 from core.datasets import curve_data, sine
 from tests.demos.test_every_preset import check_drawable
@@ -135,9 +136,25 @@ def test_readouts_follow_the_targets_units(name):
         assert large[readout] == pytest.approx(value * (1024 if readout.endswith(("rms", "sd")) else 1)), readout
 
 
-def test_sampling_refuses_more_rows_than_it_can_finish():
-    with pytest.raises(DataError, match="at most 1,000 rows"):
-        with_rows("bayes/hmc", *curve_data(sine, 0, 1001, 0.2)).run()
+def test_sampling_takes_a_seeded_subset_of_many_rows_and_says_so():
+    def started(state):
+        """The scene at the first step, and the inputs of the objective that both methods share."""
+        run = state.run()
+        while run.last_step < 0:
+            run.advance()
+        return run.scene(), set(run.timeline.items[0].gaussian.objective.X[:, 0])
+
+    X, T = curve_data(sine, 0, 1500, 0.2)
+    state = with_rows("bayes/hmc", X, T, hidden=2, leapfrog=1)
+    scene, used = started(state)
+    assert len(used) == len(mark(scene.plots[0], "Data").x) == 1000 and scene.numbers()["points"] == 1500
+    assert "only the 1,000 rows" in scene.notes[-1] and "Fitted on all" not in " ".join(scene.notes)
+    assert started(state)[1] == used != started(state.changed({"seed": 7}))[1]
+
+    edited, now_used = started(replace(state, edits=Edits(added=((0.5, 0.0),))))
+    assert len(now_used) == 1000 and len(now_used - used) == 1 and -1 in mark(edited.plots[0], "Data").ids
+    scene, used = started(with_rows("bayes/hmc", X[:1000], T[:1000], hidden=2, leapfrog=1))
+    assert len(used) == 1000 and scene.notes[-1] == "Fitted on all 1,000 rows."
 
 
 def test_penguin_species():

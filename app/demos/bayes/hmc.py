@@ -1,16 +1,17 @@
 """The Laplace approximation beside samples of the true posterior (5.164)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from app.data.dataset import CURVE, DataError
+from app.data.dataset import CURVE
 from app.demos import controls, plots
 from app.demos.bayes import curve
 from app.demos.bench import Bench
-from app.demos.problem import Sample
+from app.demos.problem import Problem, Sample
 from app.demos.run import Run
 from app.demos.training import Recipe, train
 from app.scene import DATA, HELD_OUT, NETWORK, RIVAL, Axis, Band, Line, Mark, Plot, Points, Readout, Scene
@@ -50,6 +51,21 @@ class Draw(NamedTuple):
     round: Round
     y: Array
     """Each chain's curve on the grid, (C, GRID)."""
+
+
+def thinned(problem: Problem, seed: int) -> Problem:
+    """The problem with at most `MOST_POINTS` of a user's rows. Points drawn by hand are kept first."""
+    ids, N = problem.ids, len(problem.train)
+    if not problem.own or ids is None or N <= MOST_POINTS:
+        return problem
+    # Each row draws its lot by its id, so that editing one point does not choose the others afresh.
+    lots = stream(seed, "subset").random(np.abs(ids).max() + 1)
+    rows = np.sort(np.argsort(np.where(ids < 0, -1, lots[ids]), kind="stable")[:MOST_POINTS])
+    note = (
+        f"Sampling is slow, so the Laplace fit and the chains both use only the {MOST_POINTS:,} rows shown, "
+        f"chosen by the seed from all {N:,}."
+    )
+    return replace(problem, train=Sample(problem.train.X[rows], problem.train.T[rows]), ids=ids[rows], notes=(note,))
 
 
 def sampling(
@@ -93,8 +109,7 @@ def weight_plot(gaussian: Posterior, kept: list[Draw]) -> Plot:
 
 def run(s: Settings, bench: Bench) -> Run:
     problem, recipe = curve.curve_setup(s, bench, margin=0.25, steps=100)
-    if problem.own and len(problem.train) > MOST_POINTS:
-        raise DataError(f"Sampling takes at most {MOST_POINTS:,} rows, and these data have {len(problem.train):,}.")
+    problem = thinned(problem, s.seed)
     (x, X), target = problem.line(GRID), problem.target
     choices = s.hessian == "exact", s.free == "output", s.trajectories, s.leapfrog
     draws = bench.trace(sampling, problem.train, recipe, *choices, (X[0, 0], X[-1, 0]))
