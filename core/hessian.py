@@ -11,16 +11,26 @@ from core import Array
 from core.differences import central_differences
 from core.network import Network, Sweep
 
+BLOCK = 2000
+"""The outer product takes this many patterns at a time, since their gradients hold N K W numbers."""
 NEGLIGIBLE = 1e-13
 """An eigenvalue below this share of the largest is rounding noise, and adds nothing to the rank."""
 
 
 def outer_product_hessian(network: Network, sweep: Sweep, M: Array) -> Array:
     """Σ_n B_nᵀ M_n B_n, (W, W), where B_n holds the ∇a_k: (5.84), (5.85) and their K-output forms."""
+    if len(M) > BLOCK:
+        H = np.zeros((network.size, network.size))
+        for first in range(0, len(M), BLOCK):
+            rows = slice(first, first + BLOCK)
+            part = Sweep(sweep.layers, [z[:, rows] for z in sweep.z], sweep.a[rows])
+            H += outer_product_hessian(network, part, M[rows])
+        return H
     b = network.activation_gradients(sweep).transpose(1, 2, 0)  # (K, W, N)
     if len(b) == 1:
         return (b[0] * M[:, 0, 0]) @ b[0].T
-    return np.sum(np.einsum("nkl,lwn->kwn", M, b) @ b.mT, axis=0)
+    M = np.ascontiguousarray(M.transpose(1, 2, 0))  # einsum is quickest with the patterns last in both
+    return np.sum(np.einsum("kln,lwn->kwn", M, b) @ b.mT, axis=0)
 
 
 def exact_hessian(network: Network, sweep: Sweep, delta: Array, M: Array) -> Array:

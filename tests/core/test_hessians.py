@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from core.jacobian import backward_jacobian, forward_jacobian, numerical_jacobia
 from core.network import Network
 from core.objective import Objective
 from core.optimisers import bfgs, minimise
-from core.outputs import Softmax, SumOfSquares
+from core.outputs import Logistic, Softmax, SumOfSquares
 from core.tying import Tying
 from tests.core.test_derivatives import problems
 
@@ -128,3 +129,33 @@ def test_a_metered_network_counts_patterns_each_way():
     assert network.tally.count == 12
     here.gauss_newton()
     assert network.tally.count == 12 + 6 * 2 * (1 + 17)
+
+
+def many_patterns(network, N):
+    rng, (D, *_, K) = np.random.default_rng(0), network.sizes
+    X, T = rng.standard_normal((N, D)), np.eye(K)[np.arange(N) % K]
+    return Objective(network, Softmax() if K > 1 else Logistic(), X, T).at(rng.standard_normal(network.size))
+
+
+@pytest.mark.parametrize("K", [1, 3])
+def test_the_outer_product_in_blocks_counts_every_pattern_once(K):
+    network = Network((2, 2, K), skip=True)
+    here = many_patterns(network, 2 * hessian.BLOCK + 7)
+    b = central_differences(lambda v: network.forward(v, here.objective.X), here.w)
+    expected = np.einsum("vnk,nkl,wnl->vw", b, here.curvature(), b, optimize=True)
+    np.testing.assert_allclose(
+        hessian.outer_product_hessian(network, here.sweep, here.curvature()), expected, atol=1e-5
+    )
+
+
+@pytest.mark.parametrize(("K", "megabytes"), [(1, 5), (6, 40)])
+def test_the_outer_product_of_many_patterns_needs_little_memory(K, megabytes):
+    network = Network((2, 12, K))
+    here = many_patterns(network, 50_000)
+    M = here.curvature()
+    tracemalloc.start()
+    try:
+        hessian.outer_product_hessian(network, here.sweep, M)
+        assert tracemalloc.get_traced_memory()[1] < megabytes * 1e6
+    finally:
+        tracemalloc.stop()
