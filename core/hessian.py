@@ -13,6 +13,8 @@ from core.network import Network, Sweep
 
 BLOCK = 2000
 """The outer product takes this many patterns at a time, since their gradients hold N K W numbers."""
+SMALL = 100_000
+"""With fewer numbers than this, skipping their zeros costs more than it saves."""
 NEGLIGIBLE = 1e-13
 """An eigenvalue below this share of the largest is rounding noise, and adds nothing to the rank."""
 
@@ -30,7 +32,14 @@ def outer_product_hessian(network: Network, sweep: Sweep, M: Array) -> Array:
     if len(b) == 1:
         return (b[0] * M[:, 0, 0]) @ b[0].T
     M = np.ascontiguousarray(M.transpose(1, 2, 0))  # einsum is quickest with the patterns last in both
-    return np.sum(np.einsum("kln,lwn->kwn", M, b) @ b.mT, axis=0)
+    weighted = np.einsum("kln,lwn->kwn", M, b)
+    if b.size < SMALL:
+        return np.sum(weighted @ b.mT, axis=0)
+    H = np.zeros((network.size, network.size))
+    for b_k, weighted_k in zip(b, weighted, strict=True):
+        used = b_k.any(axis=1)  # a_k does not depend on the weights into the other outputs
+        H[used] += b_k[used] @ weighted_k.T
+    return H
 
 
 def exact_hessian(network: Network, sweep: Sweep, delta: Array, M: Array) -> Array:

@@ -139,7 +139,7 @@ def many_patterns(network, N):
 
 @pytest.mark.parametrize("K", [1, 3])
 def test_the_outer_product_in_blocks_counts_every_pattern_once(K):
-    network = Network((2, 2, K), skip=True)
+    network = Network((2, 3, K), skip=True)
     here = many_patterns(network, 2 * hessian.BLOCK + 7)
     b = central_differences(lambda v: network.forward(v, here.objective.X), here.w)
     expected = np.einsum("vnk,nkl,wnl->vw", b, here.curvature(), b, optimize=True)
