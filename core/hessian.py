@@ -31,7 +31,7 @@ def outer_product_hessian(network: Network, sweep: Sweep, M: Array) -> Array:
     b = network.activation_gradients(sweep).transpose(1, 2, 0)  # (K, W, N)
     if len(b) == 1:
         return (b[0] * M[:, 0, 0]) @ b[0].T
-    M = np.ascontiguousarray(M.transpose(1, 2, 0))  # einsum is quickest with the patterns last in both
+    M = M.transpose(1, 2, 0).copy()  # einsum is quickest with the patterns last in both
     weighted = np.einsum("kln,lwn->kwn", M, b)
     if b.size < SMALL:
         return np.sum(weighted @ b.mT, axis=0)

@@ -120,6 +120,12 @@ def test_multiply_adds_are_counted_through_a_whole_computation():
     assert tally.count == 6 * (17 + 3 * 2)  # (5.53) for each weight, and (5.56) for each link above a hidden unit
 
 
+def test_the_outer_product_reports_its_multiply_adds():
+    network, sweep, _, M = parts(*notes_case())
+    hessian.outer_product_hessian(network, sweep, watched(M, tally := Tally()))
+    assert tally.count == 6 * 2 * 17**2
+
+
 def test_a_metered_network_counts_patterns_each_way():
     objective, w = notes_case()
     network = MeteredNetwork((2, 3, 2))
