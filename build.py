@@ -83,7 +83,7 @@ def main(arguments: "list[str]") -> None:
     run(PYTHON, "-m", "ruff", "format", "--check", ".")
     run(PYTHON, "-m", "mypy")
     run(str(PROGRAMS / "lint-imports"))
-    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadgroup", *rest)
+    run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=worksteal", *rest)
 
 
 if __name__ == "__main__":

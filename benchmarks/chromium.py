@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +30,8 @@ def panel_server(
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options) as process:
         try:
             assert process.stdout
-            yield next(found[0] for line in process.stdout if (found := re.search(r"http://localhost:\d+/\w*", line)))
+            url = next(found[0] for line in process.stdout if (found := re.search(r"http://localhost:\d+/\w*", line)))
+            threading.Thread(target=process.stdout.read, daemon=True).start()  # a full pipe would stop the server
+            yield url
         finally:
             process.terminate()

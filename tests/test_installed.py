@@ -55,7 +55,6 @@ def sources(tmp_path_factory):
     return [str(next(folder.glob("*.whl"))), f"git+{(folder / 'clone').as_uri()}"]
 
 
-@pytest.mark.xdist_group("installed")
 @pytest.mark.parametrize("python", [pytest.param(path, id=name) for name, path in sorted(pythons().items())])
 def test_every_command_works_when_installed(python, sources, tmp_path):
     run(python, "-m", "venv", tmp_path / "venv")

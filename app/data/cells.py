@@ -118,7 +118,7 @@ def _column_mark(cells: list[str], file_mark: str | None, refusal: Callable[[str
     )
     if not_point and not_comma:
         if word := next((cell for cell in cells if not is_number(cell)), None):
-            raise refusal(word, "is not a number")
+            raise refusal(word, "is not a number (a cell may hold no unit, % sign or date)")
         raise refusal(not_point, f"and {quoted(not_comma)} in the same column use different decimal marks")
     if not_point or not_comma:
         return "," if not_point else "."

@@ -12,14 +12,6 @@ from tests.browser.pages import wait_until
 from tests.support import LIBRARY
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """One process builds the site and drives the browser, and the other runs the rest."""
-    for item in items:
-        if "browser" in item.path.parts:
-            item.add_marker(pytest.mark.xdist_group("browser"))
-
-
 @contextmanager
 def hosting(folder):
     """Serves `folder`/notes/prml5 as a host would. `faults` maps a file's name to "cut", "404" or an Event to wait for."""

@@ -38,7 +38,7 @@ def test_every_control_works_with_only_the_first_bundle(open_page, site, demo):
                 at_bottom = float(control.input_value()) <= float(control.get_attribute("min"))
                 control.press("ArrowUp" if at_bottom else "ArrowDown")
             assert wait_until(page).url != before, control.get_attribute("id")
-            press(page, "Back to the preset")
+        press(page, "Back to the preset")
         for button in page.locator("#tries button").all():
             button.click()
             assert wait_until(page).url != site.url + preset_link(preset)

@@ -12,6 +12,7 @@ from app.demos.run import Run
 from app.demos.training import Fitted, Recipe, evidence_cycles, train_each
 from app.scene import RIVAL, Field, Mark, Plot, Readout, Scene
 from app.settings import Amount
+from app.text import number
 from core import Array
 from core.activations import sigmoid
 from core.network import Network
@@ -58,7 +59,8 @@ def run(s: Settings, bench: Bench) -> Run:
     def draw(step: int) -> Scene:
         posterior = cycles.items[step]
         a = network.forward(posterior.w, X)
-        marks: list[Mark] = [*optimal, *classes.boundaries(x, y, a, "Evidence")]
+        label = "Evidence" if step else f"$α$ = {number(s.alpha)}"  # not yet re-estimated
+        marks: list[Mark] = [*optimal, *classes.boundaries(x, y, a, label)]
         readouts = rates(posterior.w)
         for w in unregularised.items:
             fine_x, fine_y, fine = problem.plane(64)  # its boundary bends sharply

@@ -27,7 +27,7 @@ class Settings(classification.Settings):
     points = controls.point_count(45)
     noise = classes.class_spread(0.5)
     alpha = controls.prior_precision(0.1, "The value from which α is re-estimated.")
-    slice = Amount(0.4, (0, 1), "Slice at", "Height of the slice, as a fraction of the vertical axis.", step=0.01)
+    slice = Amount(0.4, (0, 1), "Slice position", "Height of the slice, as a fraction of the vertical axis.", step=0.01)
 
 
 def scores(problem: Problem, posterior: Posterior) -> list[Readout]:
