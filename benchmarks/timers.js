@@ -3,8 +3,9 @@ window.bench = {
   state: () => document.documentElement.dataset.state,
 
   async painted() {
-    await new Promise(requestAnimationFrame);
-    await Promise.all([...Bokeh.index.roots].map((view) => view.ready));
+    const frame = () => new Promise(requestAnimationFrame);
+    await frame();
+    await Promise.race([Promise.all([...Bokeh.index.roots].map((view) => view.ready)), frame().then(frame).then(frame)]);
     return performance.now();
   },
 

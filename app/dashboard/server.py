@@ -5,11 +5,11 @@ import base64
 import json
 import socket
 from functools import cache, partial
-from typing import Any, ClassVar
 
 import panel as pn
-import param
-from panel.reactive import ReactiveHTML
+from bokeh.core.properties import String
+from bokeh.model import DataModel
+from bokeh.models import CustomJS
 
 from app.dashboard import shell
 from app.dashboard.dashboard import Dashboard, Message
@@ -20,22 +20,15 @@ from presets import Library, Preset, load_library
 PRIVACY = "Files go to this server, which forgets them when you leave."
 TEMPLATE = """{% extends base %}
 {% block postamble %}{{ head }}{% endblock %}
-{% block contents %}BODY<div hidden>{{ embed(roots.wire) }}</div>{{ script }}{% endblock %}
+{% block contents %}BODY{{ script }}{% endblock %}
 """
 
 
-class Wire(ReactiveHTML):
-    """Carries requests and replies over the session's websocket."""
+class Wire(DataModel):
+    """Carries requests and replies over the session's websocket, in order with the changes to the plots."""
 
-    request = param.Dict()
-    reply = param.Dict()
-
-    _debounce: ClassVar[int] = 0  # the page already sends one request at a time
-    _template = "<div></div>"
-    _scripts: ClassVar[dict[str, str | list[str]]] = {
-        "render": "window.wire.connect(request => { data.request = request }, model.document)",
-        "reply": "window.wire.receive(data.reply)",
-    }
+    request = String("")
+    reply = String("")
 
 
 @cache
@@ -52,25 +45,25 @@ def built_in_library() -> Library:
 
 
 def create_app(library: Library) -> pn.Template:
-    dashboard, wire = Dashboard(library, thumbnail_url, PRIVACY), Wire()
+    dashboard, wire = Dashboard(library, thumbnail_url, PRIVACY), Wire(name="wire")
 
     async def answer(request: Message) -> None:
-        # In a thread, one visitor's fit does not hold up the server's event loop.
+        reply: Message = {"failure": "See the server's log."}
         try:
-            reply, drawings = await asyncio.to_thread(dashboard.respond, json.loads(request["actions"]))
-        except Exception as error:
-            wire.reply = {"number": request["number"], "failure": f"{type(error).__name__}: {error}"}
-            raise
-        dashboard.show(drawings)
-        wire.reply = {"number": request["number"], "json": json.dumps(reply)}
+            # In a thread, one visitor's fit does not hold up the server's event loop.
+            reply, drawings = await asyncio.to_thread(dashboard.respond, request["actions"])
+            dashboard.show(drawings)
+        finally:
+            wire.reply = json.dumps(reply | {"turn": request["turn"]})
 
-    def schedule(event: Any) -> None:
-        pn.state.curdoc.add_next_tick_callback(partial(answer, event.new))
-
-    wire.param.watch(schedule, "request")
+    wire.on_change(
+        "request", lambda attr, old, new: wire.document.add_next_tick_callback(partial(answer, json.loads(new)))
+    )
+    dashboard.canvases[0].plot.tags = [wire]  # it has no view, so it rides along with a plot
+    pn.state.curdoc.js_on_event("document_ready", CustomJS(code="dispatchEvent(new Event('bokeh-ready'))"))
     plots = {f"plot{slot}": pn.pane.Bokeh(canvas.plot, margin=0) for slot, canvas in enumerate(dashboard.canvases)}
     body = shell.body(lambda slot: f"{{{{ embed(roots.plot{slot}) }}}}")
-    template = pn.Template(TEMPLATE.replace("BODY", body), items={"wire": wire, **plots})
+    template = pn.Template(TEMPLATE.replace("BODY", body), items=plots)
     template.add_variable("head", f"{shell.static_file('head.html')}<style>{shell.styles()}</style>")
     template.add_variable("script", f"<script>(() => {{{shell.scripts('server')}}})()</script>")
     return template

@@ -71,5 +71,7 @@ function fail(cause, retry) {
 async function bokehPainted() {
   const frame = () => new Promise((done) => (document.hidden ? setTimeout(done) : requestAnimationFrame(done)));
   await frame();
-  if (!document.hidden) await Promise.all([...Bokeh.index.roots].map((view) => view.ready));
+  // Bokeh paints within a frame or two, but can drop the promise of a paint that another overtook.
+  const promised = Promise.all([...Bokeh.index.roots].map((view) => view.ready));
+  await Promise.race([promised, frame().then(frame).then(frame)]);
 }

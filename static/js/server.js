@@ -6,13 +6,14 @@ byId("loading-text").textContent = "Connecting to the server…";
 // The address holds the visitor's state, so a fresh session carries on from it.
 const reload = () => location.reload();
 
-window.wire = {
-  connect(setRequest, bokehDocument) {
-    bokehDocument.on_event("connection_lost", () => fail("The connection to the server was lost.", reload));
-    connect((actions) => setRequest({ number: channel.turn, actions: JSON.stringify(actions) }), bokehPainted);
-  },
-  receive({ json, failure }) {
-    if (failure) fail(`The server could not compute this. ${failure}`, reload);
-    else receive(JSON.parse(json));
-  },
-};
+addEventListener("bokeh-ready", () => {
+  const [plots] = Bokeh.documents;
+  const wire = plots.get_model_by_name("wire");
+  plots.on_event("connection_lost", () => fail("The connection to the server was lost.", reload));
+  wire.properties.reply.change.connect(() => {
+    const reply = JSON.parse(wire.reply);
+    if (reply.failure) fail(`The server could not compute this. ${reply.failure}`, reload);
+    else queueMicrotask(() => receive(reply));
+  });
+  connect((actions) => (wire.request = JSON.stringify({ turn: channel.turn, actions })), bokehPainted);
+}, { once: true });
