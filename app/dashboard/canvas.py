@@ -4,7 +4,7 @@ Making Bokeh models is slow in the browser, so a canvas makes one renderer for e
 primitive, once. After that only their data change, even from one preset to the next.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -106,7 +106,11 @@ class Canvas:
         )
 
     def show(self, drawing: Drawing) -> None:
-        """Updates the layers that differ from what is shown."""
+        for source, columns in self.changes(drawing):
+            source.data = columns
+
+    def changes(self, drawing: Drawing) -> Iterator[tuple[ColumnDataSource, Columns]]:
+        """New data for each layer that differs from the last drawing."""
         for name, (_, columns) in LAYERS.items():
             primitives = getattr(drawing, name)
             fingerprint = [
@@ -114,4 +118,4 @@ class Canvas:
             ]
             if fingerprint != self._shown[name]:
                 self._shown[name] = fingerprint
-                self._sources[name].data = columns(primitives)
+                yield self._sources[name], columns(primitives)

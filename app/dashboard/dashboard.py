@@ -4,10 +4,14 @@ The page sends one request at a time and asks again while there is work left. So
 always wins, nothing is computed for a visitor who has gone, and no loop has to be cancelled.
 """
 
+import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
+
+from bokeh.core.serialization import Serializer
+from bokeh.document.events import ColumnDataChangedEvent
 
 from app.dashboard import dialog_actions  # noqa: F401 (it registers its handlers)
 from app.dashboard.actions import Action, perform
@@ -20,7 +24,7 @@ from app.drawing import Drawing, draw
 from app.links import write_link
 from presets import Library, Preset
 
-FIRST_SLICE, LATER_SLICE = 0.045, 0.15
+FIRST_SLICE, LATER_SLICE = 0.04, 0.15
 """Seconds of computing before the first picture of a change, and between later ones."""
 PRESENTER_WEIGHT = 1.7
 
@@ -39,7 +43,7 @@ class Dashboard:
         self._sent: dict[str, str] = {}
 
     def respond(self, request: Sequence[Message]) -> tuple[Message, list[Drawing]]:
-        """Acts and computes. It touches no Bokeh model, so a server may call it in a thread."""
+        """Acts and computes. It changes no Bokeh model, so a server may call it in a thread."""
         session, actions = self.session, [Action(**action) for action in request]
         for action in actions:
             if action.do == "hover":
@@ -69,9 +73,16 @@ class Dashboard:
         weight = PRESENTER_WEIGHT if session.display.get("present") else 1.0
         return reply, [draw(plot, self._hover, weight) for plot in (session.scene.plots if session.scene else [])]
 
-    def show(self, drawings: Sequence[Drawing]) -> None:
-        for canvas, drawing in zip(self.canvases, drawings, strict=False):
-            canvas.show(drawing)
+    def patch(self, drawings: Sequence[Drawing]) -> tuple[str, dict[str, bytes]]:
+        """One Bokeh patch, as JSON, that brings the browser's plots up to date, and its arrays by id.
+
+        Setting the data in Python would have Bokeh check each column, and send and repaint each layer by itself.
+        """
+        changes = [change for pair in zip(self.canvases, drawings, strict=False) for change in Canvas.changes(*pair)]
+        events = [ColumnDataChangedEvent(None, source, "data", columns, list(columns)) for source, columns in changes]
+        serializer = Serializer(references={source for source, _ in changes})
+        patch = json.dumps({"events": serializer.encode(events)}, default=lambda buffer: buffer.ref)
+        return patch, {buffer.id: buffer.to_bytes() for buffer in serializer.buffers}
 
     def _preset_page(self) -> Page:
         session = self.session

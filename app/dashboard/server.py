@@ -25,7 +25,7 @@ TEMPLATE = """{% extends base %}
 
 
 class Wire(DataModel):
-    """Carries requests and replies over the session's websocket, in order with the changes to the plots."""
+    """Carries requests and replies over the session's websocket."""
 
     request = String("")
     reply = String("")
@@ -47,12 +47,19 @@ def built_in_library() -> Library:
 def create_app(library: Library) -> pn.Template:
     dashboard, wire = Dashboard(library, thumbnail_url, PRIVACY), Wire(name="wire")
 
+    def respond(actions: list[Message]) -> Message:
+        reply, drawings = dashboard.respond(actions)
+        patch, arrays = dashboard.patch(drawings)
+        return reply | {
+            "patch": patch,
+            "arrays": {key: base64.b64encode(data).decode() for key, data in arrays.items()},
+        }
+
     async def answer(request: Message) -> None:
         reply: Message = {"failure": "See the server's log."}
         try:
             # In a thread, one visitor's fit does not hold up the server's event loop.
-            reply, drawings = await asyncio.to_thread(dashboard.respond, request["actions"])
-            dashboard.show(drawings)
+            reply = await asyncio.to_thread(respond, request["actions"])
         finally:
             wire.reply = json.dumps(reply | {"turn": request["turn"]})
 

@@ -2,11 +2,8 @@
 
 import json
 from contextlib import suppress
-from typing import Any
 
 from bokeh.core.json_encoder import serialize_json
-from bokeh.core.property.validation import validate
-from bokeh.core.serialization import Serializer
 from bokeh.document import Document
 
 from app import fragments
@@ -27,33 +24,19 @@ class Worker:
         """`release` is the address of the site's files, relative to the page."""
         self.dashboard = Dashboard(library, lambda preset: f"{release}{picture_path(preset, 0)}", PRIVACY)
         self._kept_data: Dataset | None = None
-        self._document = Document()
-        with self._document.models.freeze():
-            for canvas in self.dashboard.canvases:
-                self._document.add_root(canvas.plot)
-        self._document.models.flush_synced()
-        self._events: list[Any] = []
-        self._document.on_change(lambda event: self._events.append(event))
 
     def document(self) -> str:
         """The empty plots, for BokehJS. Bokeh numbers its models in order, so every worker's have the same ids."""
-        return serialize_json(self._document.to_json(deferred=False))
+        document = Document()
+        for canvas in self.dashboard.canvases:
+            document.add_root(canvas.plot)
+        return serialize_json(document.to_json(deferred=False))
 
     def respond(self, request: str) -> tuple[str, list[str], list[bytes]]:
         """The reply as JSON with the patch in it, and the ids and contents of the patch's arrays."""
         reply, drawings = self.dashboard.respond(json.loads(request))
-        with validate(False):  # Bokeh would check every column of every frame
-            self.dashboard.show(drawings)
-        serializer = Serializer(references=self._document.models.synced_references)
-        reply["patch"] = {"events": serializer.encode(self._events)}
-        self._events = []
-        reply["recovery"] = self._recovery()
-        text = json.dumps(reply, default=lambda buffer: buffer.ref)
-        return (
-            text,
-            [buffer.id for buffer in serializer.buffers],
-            [buffer.to_bytes() for buffer in serializer.buffers],
-        )
+        patch, arrays = self.dashboard.patch(drawings)
+        return json.dumps(reply | {"patch": patch, "recovery": self._recovery()}), [*arrays], [*arrays.values()]
 
     def _recovery(self) -> dict[str, object]:
         """What the page keeps, to give another worker this preset's edits and data. Data go only when they change."""

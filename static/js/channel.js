@@ -40,7 +40,7 @@ function remember({ link, edits, own, data }) {
   else channel.edited.delete(key);
 }
 
-async function receive(reply, showPlots = () => {}) {
+async function receive(reply, plots, arrays) {
   const current = !channel.queue.some((action) => action.do === "open");
   channel.inFlight = null;
   if (reply.recovery?.link) remember(reply.recovery);
@@ -48,7 +48,7 @@ async function receive(reply, showPlots = () => {}) {
   if (current && !reply.playing) followLink(reply.link);
   flush(reply.busy); // Python carries on while this thread paints
   const turn = channel.turn;
-  showPlots();
+  plots.apply_json_patch(JSON.parse(reply.patch), arrays);
   for (const effect of reply.effects) EFFECTS[effect.do](effect);
 
   await channel.painted();

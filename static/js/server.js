@@ -12,8 +12,10 @@ addEventListener("bokeh-ready", () => {
   plots.on_event("connection_lost", () => fail("The connection to the server was lost.", reload));
   wire.properties.reply.change.connect(() => {
     const reply = JSON.parse(wire.reply);
-    if (reply.failure) fail(`The server could not compute this. ${reply.failure}`, reload);
-    else queueMicrotask(() => receive(reply));
+    if (reply.failure) return fail(`The server could not compute this. ${reply.failure}`, reload);
+    const bytes = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer;
+    const arrays = new Map(Object.entries(reply.arrays).map(([id, text]) => [id, bytes(text)]));
+    queueMicrotask(() => receive(reply, plots, arrays));
   });
   connect((actions) => (wire.request = JSON.stringify({ turn: channel.turn, actions })), bokehPainted);
 }, { once: true });

@@ -84,7 +84,7 @@ function startPython() {
     } else {
       clearTimeout(site.watchdog);
       const [mounted, reply] = [await plots, JSON.parse(data.reply)];
-      await receive(reply, () => mounted.apply_json_patch(reply.patch, data.buffers));
+      await receive(reply, mounted, data.buffers);
       if (++answered === 1) keepForOffline();
     }
   };

@@ -24,7 +24,7 @@ class Visitor:
         request = [{"do": action, **details}]
         while request is not None:
             self.reply, drawings = self.dashboard.respond(request)
-            self.dashboard.show(drawings)
+            self.dashboard.patch(drawings)
             self.regions |= self.reply["regions"]
             self.effects += self.reply["effects"]
             request = [] if self.reply["busy"] else None

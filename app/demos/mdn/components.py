@@ -15,7 +15,7 @@ from app.scene import Axis, Bars, Handle, Plot, Readout, Scene, part_colour
 
 NEEDS = CURVE
 Settings = MixtureSettings
-COUNTS = (1, 2, 3, 4, 6)
+COUNTS = (1, 2, 3, 5, 8)
 
 
 def run(s: Settings, bench: Bench) -> Run:
