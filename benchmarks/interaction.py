@@ -35,6 +35,14 @@ def _is_heavy(preset: Preset) -> bool:
     return preset.demo == "mdn" or bool(State(preset).run().extras)
 
 
+def _large_link(preset: Preset) -> str:
+    """The preset with ten times its points, or as many as it allows."""
+    state = State(preset)
+    if (points := state.declared.get("points")) is None:
+        return ""
+    return f"{preset_link(preset)}&seed={SEED}&points={points.read(str(10 * state.values['points']))[0]}"
+
+
 def measure(browser: Any, url: str, host: str, library: Library, chosen: list[Preset], stock: float) -> None:
     title = f"Interaction on {host}, in multiples of the stock slider's {stock:.0f} ms"
     columns = (
@@ -45,7 +53,7 @@ def measure(browser: Any, url: str, host: str, library: Library, chosen: list[Pr
         "Switch to it: first frame",
         "finished",
     )
-    report.heading(title, "Preset", *columns)
+    report.heading(title, "Preset", *columns, "Ten times the points: first frame, finished")
     page = open_page(browser, f"{url}{preset_link(library.presets[0])}")
     for preset in chosen:
         switches = []
@@ -73,7 +81,9 @@ def measure(browser: Any, url: str, host: str, library: Library, chosen: list[Pr
             else ""
             for column, (times, which, most) in zip(columns, cells, strict=True)
         ]
-        report.row(f"`{preset.key}`", *judged)
+        large = _large_link(preset)
+        times = page.evaluate("link => bench.time(() => bench.open(link))", large) if large else []
+        report.row(f"`{preset.key}`", *judged, ", ".join(f"{time / stock:.1f}" for time in times))
     page.close()
 
 

@@ -6,7 +6,7 @@
     extras       what reading data, exporting and presenting add
     rest         every other module, as source, so that no import can fail
 
-Folders: /wheels holds the packages, /work/source this project, and /work the library and the results.
+Folders: /wheels holds the packages, /build/source this project, and /build the library and the results.
 """
 
 import sys
@@ -29,17 +29,17 @@ def rehearse() -> None:
     sys.meta_path.insert(0, witness := Witness())
     opened: list[str] = []
     sys.addaudithook(lambda event, arguments: opened.append(str(arguments[0])) if event == "open" else None)
-    sys.path += ["/work/source", "/wheels"]
+    sys.path += ["/build/source", "/wheels"]
 
     import pickle
 
     from app.dashboard.worker import Worker
     from app.site import script
 
-    with open("/work/library", "rb") as file:  # noqa: PTH123 (pathlib must not count as needed to start)
+    with open("/build/library", "rb") as file:  # noqa: PTH123 (pathlib must not count as needed to start)
         library = pickle.load(file)
     worker = Worker(library, "")
-    with open("/work/plots.json", "w") as plots:  # noqa: PTH123
+    with open("/build/plots.json", "w") as plots:  # noqa: PTH123
         plots.write(worker.document())
     script.visit_presets(worker)
     stages.append(set(witness.wanted))
@@ -55,7 +55,7 @@ def _all_modules() -> dict[str, tuple[str, bytes]]:
 
     with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as stdlib:
         files = {name: stdlib.read(name) for name in stdlib.namelist() if name.endswith(".py")}
-    for root in (Path("/wheels"), Path("/work/source")):
+    for root in (Path("/wheels"), Path("/build/source")):
         for folder, subfolders, names in root.walk():  # type: ignore[attr-defined]
             subfolders[:] = [name for name in subfolders if name not in UNUSED]
             paths = [folder / name for name in names if name.endswith((".py", ".so"))]
@@ -90,7 +90,7 @@ def _write_bundles(stages: list[set[str]], opened: set[str]) -> None:
     modules = _all_modules()
     booting = {name: modules.pop(name) for name in sorted(stages[0]) if name in modules}
     booting["prml5_loader"] = ("prml5_loader.py", modules.pop("app.site.loader")[1])
-    with zipfile.ZipFile("/work/stdlib.zip", "w") as stdlib:
+    with zipfile.ZipFile("/build/stdlib.zip", "w") as stdlib:
         for name, (path, source) in booting.items():
             if getattr(getattr(sys.modules.get(name), "__spec__", None), "origin", "") != "frozen":
                 unchecked_header = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)
@@ -113,9 +113,9 @@ def _write_bundles(stages: list[set[str]], opened: set[str]) -> None:
         if file.is_file() and file.suffix not in (".py", ".pyc", ".so"):
             files[file.relative_to("/wheels").as_posix()] = file.read_bytes()
     files["elsewhere"] = marshal.dumps({name: home for name, home in homes.items() if home != "start"}, 2)
-    files["library"] = Path("/work/library").read_bytes()
+    files["library"] = Path("/build/library").read_bytes()
     for name, bundle in bundles.items():
-        Path("/work", name).write_bytes(marshal.dumps(bundle, 2))  # version 2 is the same in every build
+        Path("/build", name).write_bytes(marshal.dumps(bundle, 2))  # version 2 is the same in every build
 
 
 rehearse()

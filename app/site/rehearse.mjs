@@ -2,13 +2,13 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
-const [pyodideFolder, wheels, bytecode, work] = process.argv.slice(2);
+const [pyodideFolder, wheels, bytecode, build] = process.argv.slice(2);
 try {
   const { loadPyodide } = await import(pathToFileURL(`${pyodideFolder}/pyodide.mjs`));
   const python = await loadPyodide({ env: { PYTHONOPTIMIZE: "2" } });
-  for (const [name, folder] of Object.entries({ wheels, bytecode, work })) python.mountNodeFS(`/${name}`, folder);
+  for (const [name, folder] of Object.entries({ wheels, bytecode, build })) python.mountNodeFS(`/${name}`, folder);
   python.runPython("import sys; sys.dont_write_bytecode = False");
-  python.runPython(readFileSync(`${work}/source/app/site/rehearsal.py`, "utf8"));
+  python.runPython(readFileSync(`${build}/source/app/site/rehearsal.py`, "utf8"));
 } catch (error) {
   console.error(error.message);
   process.exit(1);
