@@ -139,7 +139,9 @@ class View:
     def _ask(self, turn: int) -> None:
         document = pn.state.curdoc
         if document and document.session_context and document.session_context.server_context:
-            document.add_next_tick_callback(partial(self._answer_on_server, document, turn))
+            answer = partial(self._answer_on_server, document, turn)
+            # Panel drops the changes made before it hears that the page has loaded.
+            pn.state.onload(partial(document.add_next_tick_callback, answer))
             return
         if document and (policy := document.callbacks.hold_value):
             # A notebook holds back the widgets' changes that came just before this request.

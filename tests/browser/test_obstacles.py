@@ -9,6 +9,17 @@ from tests.support import BAND, TABLE
 
 POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'"
 """The one in the guide for instructors."""
+LOADED_LATE = """{
+  const { send } = WebSocket.prototype;
+  const announce = () => Bokeh.documents[0].event_manager.send_event(new (Bokeh.require("core/bokeh_events").DocumentReady)());
+  WebSocket.prototype.send = function (message) {
+    if (window.heldBack || !String(message).includes('"document_ready"')) return send.call(this, message);
+    window.heldBack = true;
+    setTimeout(announce, 2000);
+    send.call(this, '{"events": []}');
+  };
+}"""
+"""Bokeh's word that the page has loaded is usually only milliseconds ahead of our first request."""
 
 
 def message_beside_picture(page):
@@ -97,6 +108,14 @@ def test_a_stalled_picture_does_not_hold_up_python(open_page, site):
     site.faults["bayes-band.json"] = arrival = threading.Event()
     check_matches_desktop(open_page(site.url + BAND))
     arrival.set()
+
+
+def test_a_server_that_hears_late_that_the_page_has_loaded_still_answers(open_page, server):
+    page = blank_page(open_page, server)
+    page.add_init_script(LOADED_LATE)
+    page.goto(server + BAND)
+    check_matches_desktop(page)
+    assert page.evaluate("heldBack")
 
 
 def test_a_sandbox_without_its_origin_is_named(open_page, site):
