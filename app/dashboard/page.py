@@ -59,6 +59,7 @@ class Page:
     def open(self, link: str, bookmark: Bookmark | None = None, resume: bool = False) -> None:
         self.view.address = link.partition("#")[0].partition("?")[0]
         self.view.modal.close()
+        self.view.close_question()  # so that the preset is remembered with the settings from before it
         self.session.open(link, bookmark, resume)
         self._opened_amiss = self.session.state if self.session.link_had_problems else NOTHING
         self._recall_visits(self._slides_visited)

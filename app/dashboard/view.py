@@ -90,7 +90,7 @@ class View:
             "file": self.modal.load_file,
             "term": self.terms.choose,
             "reply": lambda text: self.question.reply(text) if self.question else None,
-            "close-question": lambda: self.question.close() if self.question else None,
+            "close-question": self.close_question,
         }
         self.also_show: Callable[[], bool] = lambda: False
         """The page's hook. It returns whether it has more to show."""
@@ -133,6 +133,10 @@ class View:
         from prml5.dashboard.question import Question  # not needed to start
 
         self.question = Question(self.session, suggestion, self.question)
+
+    def close_question(self) -> None:
+        if self.question:
+            self.question.close()
 
     # Computing
 
