@@ -25,10 +25,13 @@ from prml5.scene.times import MINUTE, time_text
 from prml5.state.explained import explanation, stylesheet
 from prml5.state.explanations import Listing, Term
 from prml5.state.outcomes import PLACEHOLDER
+from prml5.state.visibility import WITHHELD
 
 DIMMED = 0.2
 STRENGTHENED = 1.7
 MOST_LISTED = 8
+GIVEN = ("x", "units", "weight_count")
+"""Values that are no result of the fit, and so are never withheld."""
 INTRODUCTION = (
     "The source of the functions in <code>core</code> that compute this picture, with the preset’s own settings. "
     "A shaded line computes the equation whose number it cites."
@@ -175,7 +178,17 @@ class Explainer:
             texts = {name: self._text(name, pointer) for name in PLACEHOLDER.findall(term.value)}
         if None in texts.values():
             return ""
+        if self._gives_away(term):
+            texts |= {name: WITHHELD for name in texts if hasattr(TermValues, name) and name not in GIVEN}
         return DIVERGED if DIVERGED in texts.values() else PLACEHOLDER.sub(lambda at: texts[at[1]] or "", term.value)
+
+    def _gives_away(self, term: Term) -> bool:
+        """Whether the numbers computed for it could tell what is hidden."""
+        if (scene := self._session.scene) is None:
+            return False
+        own_marks = [mark for plot in scene.plots for mark in marks_of(term.marks, plot)]
+        withholding = self._session.state.visibility.withholds_numbers(scene.plots, scene.readouts)
+        return withholding or any(mark.hidden for mark in own_marks)
 
     def _text(self, name: str, pointer: Pointer | None) -> str | None:
         if (scene := self._session.scene) is None:

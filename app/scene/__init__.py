@@ -297,6 +297,8 @@ class Scene:
     """Remarks on this result, such as that eigenvalues were clipped."""
     caption: str = ""
     """What happened after a thing to try. It takes the place of the preset's caption."""
+    caption_hiding: Callable[[frozenset[str]], str] | None = None
+    """The caption without the numbers of the named readouts."""
     formula: str = ""
     """An equation with the current numbers filled in."""
     dial: Dial | None = None

@@ -10,6 +10,7 @@ from prml5.errors import UserError
 from prml5.scene import Readout, Scene
 from prml5.scene.arithmetic import calculate
 from prml5.state.library import Suggestion
+from prml5.state.visibility import withheld
 
 BEFORE = "before."
 """Starts the name of a readout as it was before the change."""
@@ -22,15 +23,20 @@ def with_outcome(run: Run, suggestion: Suggestion, run_before: Callable[[], Run]
     extras = [*run.extras, *(before.traces if before else ())]
 
     @cache
-    def caption() -> str:
-        readouts = cited_readouts(run, before)
+    def final_readouts() -> dict[str, Readout]:
+        return cited_readouts(run, before)
+
+    def caption(hidden: frozenset[str] = frozenset()) -> str:
+        readouts = final_readouts()
+        shown = {name: withheld(each) if each.name in hidden else each for name, each in readouts.items()}
         if claim_holds(suggestion, readouts) and not own_data:
-            return PLACEHOLDER.sub(lambda found: readouts[found[1]].text, suggestion.outcome)
-        return _bare_numbers(suggestion, readouts, own_data)
+            return PLACEHOLDER.sub(lambda found: shown[found[1]].text, suggestion.outcome)
+        return _bare_numbers(suggestion, shown, own_data)
 
     def draw(step: int) -> Scene:
-        ended = whole.finished and step == run.last_step
-        return replace(run.draw(step), caption=caption() if ended else f"{suggestion.text}…")
+        if whole.finished and step == run.last_step:
+            return replace(run.draw(step), caption=caption(), caption_hiding=caption)
+        return replace(run.draw(step), caption=f"{suggestion.text}…")
 
     whole = replace(run, draw=draw, extras=extras)
     return whole

@@ -16,6 +16,7 @@ MOST_NAMES = 60
 NAME = re.compile(r"[a-z0-9_-]{1,80}")
 WORDS = {"caption": "Caption", "equation": "Equation", "remarks": "Remarks"}
 UNTITLED = {"labels": "Labels", "other-marks": "Other marks"}
+WITHHELD = "?"
 SIGNS = {"±": "pm", "∂": "d", "½": "half"}
 
 
@@ -44,16 +45,21 @@ class Visibility:
         if not (self.hidden or self.plots):
             return scene
         plots = [self._plot(scene.plots[number - 1], number, data) for number in self.numbers(scene)]
-        hides_band = any(mark.hidden and isinstance(mark, Band) for plot in plots for mark in plot.marks)
-        if hides_band or any(readout.name in self.hidden for readout in scene.readouts):
+        if self.withholds_numbers(plots, scene.readouts):
             plots = [*map(_without_details, plots)]
         return replace(
             scene,
             plots=plots,
-            readouts=[_unknown(each) if each.name in self.hidden else each for each in scene.readouts],
+            readouts=[withheld(each) if each.name in self.hidden else each for each in scene.readouts],
+            caption=scene.caption_hiding(self.hidden) if scene.caption_hiding else scene.caption,
             notes=() if "remarks" in self.hidden else scene.notes,
             formula="" if "equation" in self.hidden else scene.formula,
         )
+
+    def withholds_numbers(self, plots: Sequence[Plot], readouts: Sequence[Readout]) -> bool:
+        """Whether a band or a readout is hidden, which other numbers would give away. The plots are those shown."""
+        hides_band = any(mark.hidden and isinstance(mark, Band) for plot in plots for mark in plot.marks)
+        return hides_band or any(readout.name in self.hidden for readout in readouts)
 
     def _plot(self, plot: Plot, number: int, data: Dataset | None) -> Plot:
         if f"plot-{number}" in self.hidden:
@@ -72,8 +78,8 @@ def _without_details(plot: Plot) -> Plot:
     return replace(plot, marks=[replace(mark, details={}) if mark.details else mark for mark in plot.marks])
 
 
-def _unknown(readout: Readout) -> Readout:
-    return replace(readout, value=float("nan"), word="?")
+def withheld(readout: Readout) -> Readout:
+    return replace(readout, value=float("nan"), word=WITHHELD)
 
 
 def mark_name(mark: Mark, data: Dataset | None) -> str:

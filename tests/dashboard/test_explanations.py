@@ -23,6 +23,7 @@ from prml5.state.library import read_toml
 from prml5.state.listings import function_named
 from prml5.state.terms import find_terms, places, tokens_of
 from prml5.state.typeset import mathml, typeset
+from prml5.state.visibility import Visibility
 from tests.support import LIBRARY, every_preset
 
 IN_THE_NOTES = [p for p in LIBRARY.presets if p.number <= {"regression": 6, "mdn": 5, "bayes": 5}.get(p.demo, 0)]
@@ -210,6 +211,17 @@ def test_values_are_in_the_units_of_a_users_data(key):
     curve = titled(view, title, slot=int(title == "$σ$"))
     assert 100 < x < 140
     assert value ** (0.5 if title == "$σ$" else 1) == pytest.approx(np.interp(x, curve.x, curve.y), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("key", "hidden", "latex"),
+    [("bayes/band", "sigma_in_middle", r"\sigma^2(x)"), ("regression/three-units", "network", "y(x)")],
+)
+def test_a_term_does_not_give_away_what_is_hidden(key, hidden, latex):
+    view = shown(key)
+    _, x = point_at(view, latex)
+    view.session.show_only(Visibility(frozenset({hidden})))
+    assert point_at(view, latex) == [x] and "?" in view.layout.term
 
 
 def test_a_diverged_fit_has_no_values():

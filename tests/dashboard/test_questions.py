@@ -10,6 +10,7 @@ from prml5.state import predictions
 from prml5.state.library import ANSWERS, PresetGroup, Suggestion
 from prml5.state.outcomes import PLACEHOLDER
 from prml5.state.state import State
+from prml5.state.visibility import Visibility
 from tests.dashboard.conftest import TYPESET
 from tests.support import TABLE, every_preset, result, state_of
 
@@ -129,6 +130,12 @@ def test_skipping_makes_the_change_and_closing_does_not(visit):
     assert not visitor.text("question") and visitor.text("caption").startswith("One unit")
 
 
+def test_a_preset_left_during_a_question_comes_back_with_the_settings_from_before_it(visit):
+    link = f"{UNITS}&hidden=5&step=2"
+    visitor = visit(link).press(DESCENT).follow("?demo=bayes&preset=band")
+    assert visitor.follow(UNITS).link == link and not visitor.text("question")
+
+
 def test_another_change_ends_the_question_and_an_early_step_its_result(visit):
     visitor = visit(UNITS).press(DESCENT)
     assert "is now" not in visitor.scrub(1).text("question") and visitor.text("replies")
@@ -150,6 +157,18 @@ def test_a_question_needs_no_outcome_and_may_watch_a_hidden_readout(visit):
     assert "is now" not in visitor.text("question")
     assert visitor.tell("reply", text="skip").text("question").startswith("“Training RMS” rose from")
     assert visitor.view.tries.commands["try-0"].pressed
+
+
+@pytest.mark.parametrize("data", [None, TABLE], ids=["the preset's", "own"])
+def test_an_outcome_withholds_a_hidden_readout_until_it_is_revealed(visit, data):
+    visitor = visit(UNITS).use(data) if data else visit(UNITS)
+    told = visitor.press(ONE_UNIT).tell("reply", text="skip").text("caption")
+    number = next(readout.text for readout in visitor.session.scene.readouts if readout.name == "train_rms")
+    visitor.session.show_only(Visibility(frozenset({"train_rms"})))
+    hiding = visitor.settle().text("caption")
+    assert number in told and number not in hiding and "?" in hiding
+    visitor.session.show_only(Visibility())
+    assert visitor.settle().text("caption") == told
 
 
 def test_a_result_without_a_number_is_not_marked(visit):
