@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core import Array
+from core import Array, Indices
 from core.activations import TANH, Activation, Function, InTermsOfZ
 
 
@@ -29,6 +29,13 @@ class Sweep(NamedTuple):
         z = [z[..., rows] for z in self.z]
         hidden_a = [a[..., rows] for a in self.hidden_a]
         return Sweep(self.layers, z, self.a[..., rows, :], hidden_a)
+
+    def members(self, rows: Indices) -> "Sweep":
+        """Of the sweep of a stack of weight vectors, that of only these."""
+        layers = [layer[rows] for layer in self.layers]
+        inputs, *hidden_z = self.z
+        z = [inputs, *(z[rows] for z in hidden_z)]
+        return Sweep(layers, z, self.a[rows], [a[rows] for a in self.hidden_a])
 
 
 def as_rows(values: ArrayLike) -> Array:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core import Array, Indices
-from core.network import Network, as_rows, with_bias
+from core.network import Network, Sweep, as_rows, with_bias
 
 TOLERANCE = 1e-5
 """A start has converged when a lightly damped trial changes its error by less than this fraction."""
@@ -46,34 +46,39 @@ def marquardt_rounds(
     t = T[:, 0]
     diagonal = np.arange(network.size)
 
-    def evaluate(w: Array) -> tuple[Array, Array]:
-        residuals = network.sweep(w, x).a[..., 0] - t
-        return residuals, 0.5 * ((residuals * residuals).sum(axis=1) + decay * (w * w).sum(axis=1))
+    def evaluate(w: Array) -> tuple[Sweep, Array]:
+        sweep = network.sweep(w, x)
+        residuals = sweep.a[..., 0] - t
+        return sweep, 0.5 * ((residuals * residuals).sum(axis=1) + decay * (w * w).sum(axis=1))
 
-    residuals, errors = evaluate(w)
+    def derivatives(w: Array, sweep: Sweep) -> tuple[Array, Array]:
+        b = network.activation_gradients(sweep)[:, :, 0].mT  # (S, W, N)
+        gradient = b @ (sweep.a - T) + decay * w[..., None]
+        H = b @ b.mT  # (5.84)
+        return gradient, H
+
+    sweep, errors = evaluate(w)
     damping = np.full(len(w), FIRST_DAMPING * len(t))
     moving = np.arange(len(w))
     yield Round(w, errors, moving)
+    gradient, H = derivatives(w, sweep)
     while len(moving):
-        here = w[moving]
         mu = damping[moving]
-        b = network.activation_gradients(network.sweep(here, x))[:, :, 0].mT  # (S, W, N)
-        gradient = b @ residuals[moving, :, None] + decay * here[..., None]
-        H = b @ b.mT  # (5.84)
-        H[:, diagonal, diagonal] += (decay + mu)[:, None]
-        trial = here - np.linalg.solve(H, gradient)[..., 0]
-        trial_residuals, trial_errors = evaluate(trial)
+        damped_H = H[moving]
+        damped_H[:, diagonal, diagonal] += (decay + mu)[:, None]
+        trial = w[moving] - np.linalg.solve(damped_H, gradient[moving])[..., 0]
+        sweep, trial_errors = evaluate(trial)
 
         gain = errors[moving] - trial_errors
-        better = gain > 0
+        better = np.flatnonzero(gain > 0)
         improved = moving[better]
         w = w.copy()  # the caller may have kept the last round
         errors = errors.copy()
         w[improved] = trial[better]
         errors[improved] = trial_errors[better]
-        residuals[improved] = trial_residuals[better]
+        gradient[improved], H[improved] = derivatives(trial[better], sweep.members(better))
 
-        damping[moving] = np.clip(np.where(better, mu / 3, mu * 4), LEAST_DAMPING, 1e12)
+        damping[moving] = np.clip(np.where(gain > 0, mu / 3, mu * 4), LEAST_DAMPING, 1e12)
         # Heavy damping also makes the gain small, and is no sign of a minimum.
         least_gain = tolerance * trial_errors * np.minimum(1, 0.01 / mu)
         moving = moving[(np.abs(gain) > least_gain) & (mu < 1e10)]
