@@ -5,9 +5,10 @@ import io
 import logging
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 
 from fontTools import subset
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, woff2
 
 from prml5.site.explained import code_equations
 from prml5.site.packages import npm_package
@@ -42,16 +43,24 @@ def _equation_characters(equations: Iterable[str]) -> set[int]:
     return set(map(ord, written)) | {code for code in italics if unicodedata.normalize("NFKC", chr(code)) in bases}
 
 
+@cache
+def _unpacked(package: str, face: str) -> bytes:
+    """Unpacking takes longer than cutting down, and three of our fonts come from one file."""
+    woff2.decompress(npm_package(f"@fontsource/{package}") / f"files/{package}-{face}.woff2", content := io.BytesIO())
+    return content.getvalue()
+
+
 def font_files(library: Library) -> tuple[dict[str, bytes], str]:
     """The files, and the CSS that declares them."""
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     files, rules = {}, []
     equations = {"Book Math": [*library.mathml.values()], "Code Math": code_equations(library)}
     for family, package, face, span in FACES:
-        font = TTFont(npm_package(f"@fontsource/{package}") / f"files/{package}-{face}.woff2", recalcTimestamp=False)
+        font = TTFont(io.BytesIO(_unpacked(package, face)), recalcTimestamp=False)
         subsetter = subset.Subsetter(subset.Options(layout_features=["kern", "tnum", "ssty"], hinting=False))
         subsetter.populate(unicodes=subset.parse_unicodes(span) if span else _equation_characters(equations[family]))
         subsetter.subset(font)
+        font.flavor = "woff2"
         font.save(content := io.BytesIO())
         files[path := f"fonts/{family.lower().replace(' ', '-')}-{face}.woff2"] = content.getvalue()
         _, weight, style = face.split("-")
