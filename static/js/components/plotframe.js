@@ -2,6 +2,7 @@
 
 const EDIT_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", "Delete"];
 const LONGEST_CLICK = 5; // pixels
+const THEMED = /(fill|grid-line|label-text)-color$|font-size$/; // the kinds of Bokeh's CSS variable that we set
 
 export function render({ model, el, view }) {
   el.innerHTML = model.skeleton;
@@ -67,6 +68,7 @@ function keepAligned(model, find, plotView) {
     if (Math.abs(width - outer.width) + Math.abs(height - outer.height) > 3) plotView.compute_layout();
   }
   new ResizeObserver(setBorders).observe(find(".canvas"));
+  addEventListener("prml5-arranged", setBorders); // the observer would come after Bokeh's paint, and cause a second
 
   plotView.repainted.connect(() => {
     const { x_scale, y_scale, bbox } = plotView.frame;
@@ -101,7 +103,7 @@ function keepAligned(model, find, plotView) {
 function rememberStyle(element, plotView) {
   const known = new Map();
   function style(name) {
-    if (!known.has(name)) known.set(name, getComputedStyle(element).getPropertyValue(name));
+    if (!known.has(name)) known.set(name, THEMED.test(name) ? getComputedStyle(element).getPropertyValue(name) : "");
     return known.get(name);
   }
   const { below, left, center } = plotView.model;
