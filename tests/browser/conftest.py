@@ -2,23 +2,22 @@ import os
 import shutil
 import socket
 import sys
-import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.chromium import LAPTOP, LAUNCH, panel_server
+from benchmarks.chromium import LAPTOP, panel_server
 from build import chromium
 from prml5.site.builder import build_site
-from prml5.site.preview import SiteHandler, site_server
 from prml5.state.lectures import with_lecture
-from tests.browser.pages import stored, wait_until, with_snapshot
+from tests.browser.host import hosting
+from tests.browser.pages import new_tab, stored, wait_until, with_snapshot
+from tests.browser.warm import ONE_PROCESS, hold_machine_code, leave, origin
 from tests.support import LIBRARY, require_browser
 
 PATIENCE = 180_000
@@ -37,50 +36,6 @@ base = "regression/three-units"
 base = "text"
 title = 'On $\\alpha$'
 """
-
-
-@contextmanager
-def hosting(folder):
-    """Serves `folder`/notes/prml5 as a host would, with its `headers`.
-
-    `faults` maps a file's name to "cut", "404", "redirect" (to index.html) or an Event to wait for.
-    """
-    host = SimpleNamespace(folder=folder / "notes" / "prml5", requests=[], faults={}, headers={})
-
-    class Handler(SiteHandler):
-        def do_GET(self):
-            host.requests.append(self.path)
-            path, mark, query = self.path.partition("?")
-            if path == "/favicon.ico":  # a browser asks for one beside a text file, and logs a 404
-                self.send_response(204)
-                return self.end_headers()
-            self.fault = host.faults.get(path.rpartition("/")[2])
-            if isinstance(self.fault, threading.Event):
-                self.fault.wait(300)
-            if self.fault == "404":
-                return self.send_error(404)
-            if self.fault == "redirect":
-                self.send_response(302)
-                self.send_header("Location", f"{path}index.html{mark}{query}")
-                return self.end_headers()
-            super().do_GET()
-
-        def end_headers(self):
-            for name, value in host.headers.items():
-                self.send_header(name, value)
-            super().end_headers()
-
-        def copyfile(self, source, destination):
-            content = source.read()
-            destination.write(content[: len(content) // 2] if self.fault == "cut" else content)
-
-    server = site_server(folder, handler=Handler)
-    server.handle_error = lambda *_: None  # pages close in the middle of downloads
-    threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
-    host.url = f"http://127.0.0.1:{server.server_port}/notes/prml5/"
-    host.stop = lambda: (server.shutdown(), server.server_close())
-    yield host
-    host.stop()
 
 
 def build_once(tmp_path_factory, name, build):
@@ -150,32 +105,37 @@ def url(request):
 def browser():
     with sync_playwright() as playwright:
         require_browser("Chromium", chromium() or Path(playwright.chromium.executable_path).exists())
-        yield playwright.chromium.launch(**LAUNCH)
+        yield playwright.chromium.launch(**ONE_PROCESS)
 
 
-def watched(context, url, complaints, errors_expected=False):
+@contextmanager
+def watching(context, url, complaints, errors_expected=False):
     """Adds to `complaints` when a page logs an error, unless told to expect that, or asks another host."""
     context.grant_permissions(["clipboard-read", "clipboard-write"])
     context.set_default_timeout(PATIENCE)
-    own = ("/".join(url.split("/")[:3]), "data:", "blob:")
-    context.on("request", lambda request: request.url.startswith(own) or complaints.append(request.url))
+    own = (origin(url), "data:", "blob:")
+    listeners = {"request": lambda request: request.url.startswith(own) or complaints.append(request.url)}
     if not errors_expected:
-        context.on("console", lambda message: message.type == "error" and complaints.append(message.text))
-        context.on("weberror", lambda error: complaints.append(str(error.error)))
-    return context
+        listeners["console"] = lambda message: message.type == "error" and complaints.append(message.text)
+        listeners["weberror"] = lambda error: complaints.append(str(error.error))
+    for event, listener in listeners.items():
+        context.on(event, listener)
+    yield context
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
 
 
 @pytest.fixture(scope="session")
 def returning(browser, built, tmp_path_factory):
     """A visitor whose browser has stored the site and its snapshot, so that their tabs start quickly."""
-    with hosting(built) as host:
-        host.complaints = []
-        profile = tmp_path_factory.mktemp("profile")  # only a profile on disk keeps compiled code
-        context = browser.browser_type.launch_persistent_context(profile, viewport=LAPTOP, **LAUNCH)
-        host.context = watched(context, host.url, host.complaints)
-        (first,) = context.pages
-        first.goto(host.url)
-        with_snapshot(stored(wait_until(first))).goto(f"{host.url}licences.txt")
+    profile = tmp_path_factory.mktemp("profile")  # only a profile on disk keeps compiled code
+    context = browser.browser_type.launch_persistent_context(profile, viewport=LAPTOP, **ONE_PROCESS)
+    with hosting(built) as host, watching(context, host.url, complaints := []):
+        host.context, host.complaints = context, complaints
+        hold_machine_code(context.pages[0], host)
+        with context.new_page() as page:
+            page.goto(host.url)
+            with_snapshot(stored(wait_until(page)))
         yield host
         context.close()
 
@@ -183,19 +143,8 @@ def returning(browser, built, tmp_path_factory):
 @pytest.fixture
 def open_tab(returning):
     """Opens a link in a new tab of that visitor's. Afterwards their browser forgets what they did."""
-
-    def open_one(link, state="ready", viewport=None):
-        page = returning.context.new_page()
-        if viewport:
-            page.set_viewport_size(viewport)
-        page.goto(returning.url + link, wait_until="domcontentloaded")
-        return wait_until(page, state) if state else page
-
-    yield open_one
-    first, *tabs = returning.context.pages
-    for page in tabs:
-        page.close()
-    first.evaluate("localStorage.clear()")
+    yield lambda link, state="ready", viewport=None: new_tab(returning.context, returning.url + link, state, viewport)
+    leave(returning.context, returning.url, forgetting="local_storage")
     complaints, returning.complaints[:] = [*returning.complaints], []
     assert not complaints
 
@@ -213,21 +162,44 @@ def warm_url(returning, open_tab, unused_tabs):
     return returning.url
 
 
+@pytest.fixture(scope="session")
+def shared_profile(browser, built):
+    """Gives the profile that blocks service workers, or the one that allows them."""
+
+    @cache
+    def profile(service_workers):
+        context = browser.new_context(viewport=LAPTOP, service_workers=service_workers)
+        with hosting(built) as host:
+            hold_machine_code(context.new_page(), host)
+        return context
+
+    return profile
+
+
 @pytest.fixture
-def open_page(browser, unused_tabs, hosts):
-    """Opens pages, each as another visitor. The test fails on a complaint."""
-    contexts, complaints = [], []
+def open_page(browser, shared_profile, unused_tabs, hosts):
+    """Opens pages, each as another visitor. The test fails on a complaint.
 
-    def open_one(url, state="ready", errors_expected=False, **options):
+    A visitor has a shared profile if one is free. With `alone` they never do, as when the test changes its clock.
+    """
+    complaints, taken = [], set()
+
+    def open_one(
+        url, state="ready", errors_expected=False, viewport=None, service_workers="block", alone=False, **rest
+    ):
         address = url.partition("?")[0]
-        if address in unused_tabs and not errors_expected and options.keys() <= {"viewport"}:
-            return unused_tabs.pop(address)(url.removeprefix(address), state, **options)
-        contexts.append(context := browser.new_context(**({"viewport": LAPTOP, "service_workers": "block"} | options)))
-        page = watched(context, url, complaints, errors_expected).new_page()
-        page.goto(url, wait_until="domcontentloaded")
-        return wait_until(page, state) if state else page
+        if address in unused_tabs and not (errors_expected or alone or rest) and service_workers == "block":
+            return unused_tabs.pop(address)(url.removeprefix(address), state, viewport)
+        if alone or rest or service_workers in taken:
+            context = browser.new_context(viewport=viewport or LAPTOP, service_workers=service_workers, **rest)
+            visits.enter_context(context)
+        else:
+            taken.add(service_workers)
+            context = shared_profile(service_workers)
+            visits.callback(leave, context, url, forgetting="all")
+        visits.enter_context(watching(context, url, complaints, errors_expected))
+        return new_tab(context, url, state, viewport)
 
-    yield open_one
-    for context in contexts:
-        context.close()
+    with ExitStack() as visits:
+        yield open_one
     assert not complaints

@@ -40,6 +40,14 @@ def wait_until(page, state="ready"):
     return page
 
 
+def new_tab(context, url, state="ready", viewport=None):
+    page = context.new_page()
+    if viewport:
+        page.set_viewport_size(viewport)
+    page.goto(url, wait_until="domcontentloaded")
+    return wait_until(page, state) if state else page
+
+
 def stored(page):
     """Waits for the sign that the site works offline."""
     page.get_by_role("img", name="Works offline").wait_for()

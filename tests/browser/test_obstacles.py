@@ -30,7 +30,7 @@ def message_beside_picture(page):
 
 def blank_page(open_page, url):
     """One that can be prepared before it goes to a link."""
-    return open_page(f"{url}nothing-here", state=None, errors_expected=True)
+    return open_page(f"{url}nothing-here", state=None, errors_expected=True, alone=True)
 
 
 def test_everything_works_under_a_policy_without_eval_or_blobs(open_page, site):

@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from tests.browser.conftest import hosting
-from tests.browser.pages import check_matches_desktop, desktop_readouts, press, readouts, stored, wait_until
+from tests.browser.host import hosting
+from tests.browser.pages import check_matches_desktop, desktop_readouts, new_tab, press, readouts, stored, wait_until
 from tests.support import BAND
 
 NEW = "release-0123456789ab"
@@ -35,11 +35,6 @@ def releases(page):
     return set(re.findall(r"release-\w+", str(page.evaluate("performance.getEntries().map((entry) => entry.name)"))))
 
 
-def new_tab(page, url):
-    (tab := page.context.new_page()).goto(url, wait_until="domcontentloaded")
-    return wait_until(tab)
-
-
 def wait_for_new_release(page):
     page.wait_for_function(f"document.querySelector('script[src*={NEW}]')")
     return wait_until(page)
@@ -49,7 +44,7 @@ def test_a_returning_visitor_gets_a_lecture_published_since(open_page, host, bui
     page = stored(open_page(host.url + BAND, service_workers="allow"))
     shutil.rmtree(host.folder)
     shutil.copytree(built_lecture / "notes" / "prml5", host.folder, copy_function=shutil.copy)
-    tab = new_tab(page, link := f"{host.url}?demo=lecture&preset=band")
+    tab = new_tab(page.context, link := f"{host.url}?demo=lecture&preset=band")
     assert readouts(tab) == desktop_readouts(f"{BAND}&gap=0.2#add=0.5,1")
     assert tab.url == link and not tab.locator(".notices").is_visible()
 
@@ -57,7 +52,7 @@ def test_a_returning_visitor_gets_a_lecture_published_since(open_page, host, bui
 def test_the_stored_release_is_replaced_whole_and_never_in_use(open_page, host):
     def release_without_the_page():
         host.faults[""] = "404"
-        check_matches_desktop(tab := new_tab(page, host.url + BAND))
+        check_matches_desktop(tab := new_tab(page.context, host.url + BAND))
         found = releases(tab)
         tab.close()
         del host.faults[""]
@@ -123,7 +118,7 @@ def test_a_host_may_redirect_the_folder_to_its_index(open_page, site):
     assert readouts(page) == desktop_readouts(f"{BAND}&seed=3")
 
 
-def test_a_link_that_this_release_does_not_know_stays_in_the_address_bar(open_page, site):
+def test_a_link_that_this_release_does_not_know_stays_in_the_address_bar(open_tab, returning):
     for link in ("?demo=lecture&preset=week-9", f"{BAND}&unknown=1"):
-        page = open_page(site.url + link)
-        assert page.locator(".notices").is_visible() and page.url == site.url + link
+        page = open_tab(link)
+        assert page.locator(".notices").is_visible() and page.url == returning.url + link

@@ -10,7 +10,7 @@ import pytest
 from prml5.dashboard.server import create_app
 from prml5.dashboard.session import Session
 from prml5.state.typeset import built_in_library
-from tests.browser.pages import desktop_readouts, readouts, wait_until
+from tests.browser.pages import desktop_readouts, new_tab, readouts, wait_until
 
 VISITORS = 20
 LINKS = ["?demo=regression&preset=4", "?demo=mdn&preset=3", "?demo=bayes&preset=4", "?demo=bayes&preset=5"]
@@ -50,7 +50,8 @@ def own_server(caplog):
 def test_twenty_visitors_get_their_own_results_and_leave_nothing_behind(open_page, own_server):
     before = sessions()
     links = [f"{LINKS[index % len(LINKS)]}&seed={10 * index}" for index in range(VISITORS)]
-    pages = [open_page(own_server + link) for link in links]
+    pages = [open_page(own_server + links[0])]
+    pages += [new_tab(pages[0].context, own_server + link) for link in links[1:]]  # to a server, a tab is a visitor
     assert sessions() == before + VISITORS
     for page in pages:
         page.evaluate("document.querySelector('header [data-command=seed]').click()")

@@ -154,7 +154,7 @@ def test_a_restored_python_gives_every_golden_link_an_upload_and_the_exports(sit
     ids=str,
 )
 def test_a_damaged_snapshot_is_passed_over_without_a_word_and_made_again(returning, open_tab, part, change):
-    page = with_snapshot(open_tab(BAND))
+    page = with_snapshot(open_tab("licences.txt", state=None))
     page.evaluate(REWRITE, [part, change])
     assert not is_restored(reopened(page, returning))
     assert not page.locator(".notices").is_visible() and not page.locator("#loading").is_visible()

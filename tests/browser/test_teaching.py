@@ -1,6 +1,6 @@
 """Embedding, lectures, and access for everyone."""
 
-from tests.browser.conftest import hosting
+from tests.browser.host import hosting
 from tests.browser.pages import (
     check_matches_desktop,
     desktop_readouts,

@@ -3,7 +3,7 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from tests.browser.conftest import hosting
+from tests.browser.host import hosting
 from tests.browser.pages import desktop_readouts
 from tests.browser.webkit import evaluate, go, readouts, wait_for, webkit_browser
 from tests.support import BAND, TABLE
