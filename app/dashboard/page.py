@@ -11,8 +11,8 @@ from prml5.dashboard.controls import update
 from prml5.dashboard.demo import Demo
 from prml5.dashboard.modal import LECTURE_EDITOR
 from prml5.dashboard.navigation import gallery, navigation
+from prml5.dashboard.pacing import LATER_SLICE
 from prml5.dashboard.presenter import Presenter
-from prml5.dashboard.view import LATER_SLICE
 from prml5.data.dataset import DataError, Dataset
 from prml5.errors import UserError
 from prml5.state import fragments

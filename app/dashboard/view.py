@@ -4,7 +4,6 @@ The browser asks for a picture, and asks again when that one is painted if there
 change always wins, nothing is computed for a visitor who has gone, and no loop has to be cancelled.
 """
 
-import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import panel as pn
 from packaging.version import Version
-from panel.io.state import set_curdoc
 from param.parameterized import batch_call_watchers
 
 from prml5.dashboard import exercises, lesson
@@ -22,6 +20,7 @@ from prml5.dashboard.controls import PRECISIONS, Controls, column, update
 from prml5.dashboard.live_terms import LiveTerms
 from prml5.dashboard.markup import html, rich
 from prml5.dashboard.modal import CODE, EXPORT, METHOD, VISIBILITY, YOUR_DATA, Modal
+from prml5.dashboard.pacing import Failure, Slices, compute_and_reply
 from prml5.dashboard.plot_view import Appearance, PlotView
 from prml5.dashboard.session import Session
 from prml5.dashboard.sharing import Sharing
@@ -36,9 +35,6 @@ if TYPE_CHECKING:
     from prml5.dashboard.question import Question
     from prml5.state.library import Suggestion
 
-FIRST_SLICE = 0.025
-LATER_SLICE = 0.15
-"""Seconds of computing before the first picture of a change, and between later ones."""
 PRESENTER_WEIGHT = 1.7
 RECOUNTS_MODELS = Version(pn.__version__) < Version("1.12")
 """Such a Panel, the newest for Python 3.11, recounts all models for each new one, so a switch must do that once."""
@@ -99,14 +95,12 @@ class View:
         """Returns whether it has removed the cause of a failure."""
         self.side_run: Run | None = None
         """A run that the page needs besides the one on screen."""
-        self.opening_slice = LATER_SLICE
-        """Seconds of computing before the very first picture."""
+        self.slices = Slices(session)
         self.address = ""
         """Where the page is, without query or fragment."""
         self.question: Question | None = None
         self._in_page = in_page
         self._preset: object = None
-        self._run: object = None
 
     def handle(self, do: str, **details: Any) -> None:
         with self._noticing():
@@ -141,17 +135,7 @@ class View:
     # Computing
 
     def _ask(self, turn: int) -> None:
-        document = pn.state.curdoc
-        if document and document.session_context and document.session_context.server_context:
-            answer = partial(self._answer_on_server, document, turn)
-            # Panel drops the changes made before it hears that the page has loaded.
-            pn.state.onload(partial(document.add_next_tick_callback, answer))
-            return
-        if document and (policy := document.callbacks.hold_value):
-            # A notebook holds back the widgets' changes that came just before this request.
-            document.unhold()
-            document.hold(policy)
-        self.answer(turn)
+        compute_and_reply(self._compute, partial(self._reply, turn))
 
     def answer(self, turn: int) -> None:
         self._reply(turn, self._compute())
@@ -160,30 +144,10 @@ class View:
         """Has the browser ask for a picture, after a change that it did not make."""
         update(self.layout, busy=True)
 
-    async def _answer_on_server(self, document: Any, turn: int) -> None:
-        failure = await asyncio.to_thread(self._compute)  # one visitor's fit must not hold up the others
-        with set_curdoc(document), pn.io.hold(document, "collect"):
-            self._reply(turn, failure)
+    def _compute(self) -> Failure:
+        return self.slices.compute([*(export.run for export in self.sharing.waiting), self.side_run])
 
-    def _compute(self) -> Exception | None:
-        session = self.session
-        wanted = (session.run, *(export.run for export in self.sharing.waiting), self.side_run)
-        runs = [run for run in wanted if run and not run.finished]
-        seconds = LATER_SLICE
-        overdue = False
-        if session.run is not self._run:
-            seconds = FIRST_SLICE if self._run else self.opening_slice
-        elif session.run:
-            overdue = session.run.last_step < 0  # the first slice gave no picture
-        self._run = session.run or self._run
-        try:
-            for run in runs[:1]:
-                session.compute(run, seconds, until_drawable=overdue)
-        except Exception as error:
-            return error
-        return None
-
-    def _reply(self, turn: int, failure: Exception | None) -> None:
+    def _reply(self, turn: int, failure: Failure) -> None:
         """It answers even if the program is at fault, so that the page never waits for ever."""
         try:
             if failure:

@@ -27,7 +27,7 @@ class Worker:
     def __init__(self, library: Library, release: str) -> None:
         """`release` is the address of the site's files, relative to the page."""
         self.page = Page(library, lambda preset: f"{release}{thumbnail_path(preset)}", PRIVACY)
-        self.page.view.opening_slice = OPENING_SLICE
+        self.page.view.slices.opening = OPENING_SLICE
         self.page.view.show_exercise = self._begin_practice
         self.document = Document()
         self.document.add_root(self.page.view.layout.get_root(self.document))

@@ -2,13 +2,13 @@
 
 import math
 
-from prml5.dashboard import view
+from prml5.dashboard import pacing
 
 
 def test_a_first_picture_that_missed_its_slice_is_shown_as_soon_as_there_is_one(visit, monkeypatch):
     visitor = visit("?demo=bayes&preset=classification")
-    monkeypatch.setattr(view, "FIRST_SLICE", 0)
-    monkeypatch.setattr(view, "LATER_SLICE", math.inf)
+    monkeypatch.setattr(pacing, "FIRST_SLICE", 0)
+    monkeypatch.setattr(pacing, "LATER_SLICE", math.inf)
     visitor.session.change({"seed": 5})
     run = visitor.session.run
     visitor.view.answer(1)
