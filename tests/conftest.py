@@ -1,3 +1,4 @@
+import gc
 import os
 
 from hypothesis import settings
@@ -7,6 +8,12 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Looking for garbage among the imported libraries took a tenth of the time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_terminal_summary(terminalreporter):

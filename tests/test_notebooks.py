@@ -69,7 +69,7 @@ class Kernel:
     def run_all(self, text):
         book = nbformat.reads(text, as_version=4)
         nbformat.validate(book)
-        self.run("%reset -f")
+        self.run("%reset -f\n__import__('gc').freeze()")  # or each reset would search all the libraries for garbage
         return [output for cell in book.cells if cell.cell_type == "code" for output in self.run(cell.source)]
 
 
