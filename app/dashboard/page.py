@@ -43,6 +43,7 @@ class Page:
         self.view.modal.add_to_lecture = lambda: self.view.handle("lecture", add=True)
         self.view.modal.copy_embed_code = lambda: self.view.sharing.copy_embed_code(self.view.address)
         self.view.also_show = self._show
+        self.session.in_draft = self._in_draft
         self._presenter = Presenter(self.view)
         self._maker: Maker | None = None
         self._stored_draft = ""
@@ -84,6 +85,11 @@ class Page:
         self._stored_draft = stored
         if self._maker:
             self._maker.recall(stored, can_store)
+
+    def _in_draft(self, data: Dataset) -> bool:
+        stored = self._maker.draft.stored() if self._maker else self._stored_draft
+        packed = _packed(data)
+        return bool(packed) and packed in stored
 
     def _open_editor(self, add: bool) -> None:
         self.maker.open(add)

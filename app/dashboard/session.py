@@ -27,6 +27,10 @@ from prml5.state.state import State
 from prml5.state.visibility import Visibility
 
 OMITTED = "This link does not include the data that it was made with."
+STILL_IN_DRAFT = (
+    "Your data are forgotten, except for the copy in your lecture’s draft. "
+    "To remove that too, clear this site’s data in the browser."
+)
 
 
 class Session(param.Parameterized):
@@ -50,6 +54,8 @@ class Session(param.Parameterized):
         self.whole_scene: Scene | None = None
         self.attempt: Callable[[State], Run | None] | None = None
         """Starts a run with the visitor's own function, unless that fails. Every link ends it."""
+        self.in_draft: Callable[[Dataset], bool] = lambda _: False
+        """Whether a slide that the visitor is making has a copy of these data."""
         self._editors: dict[tuple[str, str], Editor] = {}
         self._context = Context()
         self._drawn: tuple[Run, int, int] | None = None
@@ -187,13 +193,14 @@ class Session(param.Parameterized):
     def forget_data(self) -> None:
         """Forgets all the visitor's data, with their edits and fits."""
         self.set_data_aside()
+        copied = any(map(self.in_draft, self.datasets.kept.values()))
         self.datasets = Datasets()
         self.linked_data = None
         self.visited = {key: state for key, state in self.visited.items() if not state.private_data}
         for key in [key for key in self._editors if key[1]]:
             del self._editors[key]
         self._context = Context()
-        self.notices = ["Your data are forgotten."]
+        self.notices = [STILL_IN_DRAFT if copied else "Your data are forgotten."]
 
     def go(self, state: State) -> None:
         """Moves to `state`, unless that raises DataError. A step is kept only along the same training."""

@@ -180,6 +180,14 @@ def test_a_slide_with_own_data_says_so_and_carries_them(author, visit):
     assert tomllib.loads(student.save("preset"))["preset"][0]["pin"] == "alpha:auto"
 
 
+def test_forgetting_data_tells_of_the_copy_in_the_draft(author):
+    visitor = author.visitor.tell("close").follow(f"?{FIT}").use(TABLE)
+    visitor.session.forget_data()
+    assert visitor.settle().text("notices") == "Your data are forgotten."
+    visitor.use(TABLE).tell("lecture", add=True).tell("close").session.forget_data()
+    assert "except for the copy in your lecture’s draft" in visitor.settle().text("notices")
+
+
 def test_exporting_a_slide_keeps_all_that_it_said(visit):
     (exported,) = tomllib.loads(visit(LINK).set(noise=0.1).scrub(3).save("preset"))["preset"]
     assert exported.pop("settings")["noise"] == 0.1 and exported == tomllib.loads(WEEK)["preset"][0]
