@@ -16,7 +16,6 @@ export function render({ model, el, view }) {
   model.on("caption", () => (find(".caption").style.minHeight = model.caption.endsWith("…") ? `${find(".caption").offsetHeight}px` : ""));
   for (const part of demo.querySelectorAll("[data-text]")) follow(part.dataset.text, () => (part.innerHTML = model[part.dataset.text]));
   follow("classes", () => (demo.className = `demo ${model.classes}`));
-  model.on("classes", () => queueMicrotask(() => announce("arranged"))); // after the rest of the patch
 
   follow("progress", () => {
     find(".work").classList.toggle("going", model.progress < 1);

@@ -68,7 +68,6 @@ function keepAligned(model, find, plotView) {
     if (Math.abs(width - outer.width) + Math.abs(height - outer.height) > 3) plotView.compute_layout();
   }
   new ResizeObserver(setBorders).observe(find(".canvas"));
-  addEventListener("prml5-arranged", setBorders); // the observer would come after Bokeh's paint, and cause a second
 
   plotView.repainted.connect(() => {
     const { x_scale, y_scale, bbox } = plotView.frame;
