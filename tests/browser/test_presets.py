@@ -63,6 +63,8 @@ def test_on_a_phone_the_caption_is_on_the_first_screen_and_the_plots_stay_beside
         caption = page.locator(".caption").bounding_box()
         assert page.evaluate("[innerWidth, document.documentElement.scrollWidth]") == [390, 390], preset.key
         assert caption["y"] + caption["height"] < 844, preset.key
+        for button in page.locator(".comparing button:visible").all():
+            assert button.bounding_box()["x"] >= 0, preset.key
         page.wait_for_function(
             f"(plot => Math.abs(plot.el.offsetHeight - plot.canvas_view.bbox.height) < 2)({FIGURE}[0])"
         )
