@@ -29,7 +29,7 @@ from prml5.state.visibility import Visibility
 OMITTED = "This link does not include the data that it was made with."
 STILL_IN_DRAFT = (
     "Your data are forgotten, except for the copy in your lecture’s draft. "
-    "To remove that too, clear this site’s data in the browser."
+    "Clearing this site’s data in the browser removes the whole draft, so save the lecture first if you need it."
 )
 
 
