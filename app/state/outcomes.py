@@ -10,7 +10,7 @@ from prml5.errors import UserError
 from prml5.scene import Readout, Scene
 from prml5.scene.arithmetic import calculate
 from prml5.state.library import Suggestion
-from prml5.state.visibility import withheld
+from prml5.state.visibility import as_shown
 
 BEFORE = "before."
 """Starts the name of a readout as it was before the change."""
@@ -28,7 +28,7 @@ def with_outcome(run: Run, suggestion: Suggestion, run_before: Callable[[], Run]
 
     def caption(hidden: frozenset[str] = frozenset()) -> str:
         readouts = final_readouts()
-        shown = {name: withheld(each) if each.name in hidden else each for name, each in readouts.items()}
+        shown = {name: as_shown(readout, hidden) for name, readout in readouts.items()}
         if claim_holds(suggestion, readouts) and not own_data:
             return PLACEHOLDER.sub(lambda found: shown[found[1]].text, suggestion.outcome)
         return _bare_numbers(suggestion, shown, own_data)

@@ -50,7 +50,7 @@ class Visibility:
         return replace(
             scene,
             plots=plots,
-            readouts=[withheld(each) if each.name in self.hidden else each for each in scene.readouts],
+            readouts=[as_shown(readout, self.hidden) for readout in scene.readouts],
             caption=scene.caption_hiding(self.hidden) if scene.caption_hiding else scene.caption,
             notes=() if "remarks" in self.hidden else scene.notes,
             formula="" if "equation" in self.hidden else scene.formula,
@@ -78,8 +78,8 @@ def _without_details(plot: Plot) -> Plot:
     return replace(plot, marks=[replace(mark, details={}) if mark.details else mark for mark in plot.marks])
 
 
-def withheld(readout: Readout) -> Readout:
-    return replace(readout, value=float("nan"), word=WITHHELD)
+def as_shown(readout: Readout, hidden: frozenset[str]) -> Readout:
+    return replace(readout, value=float("nan"), word=WITHHELD) if readout.name in hidden else readout
 
 
 def mark_name(mark: Mark, data: Dataset | None) -> str:
